@@ -1,0 +1,32 @@
+import { SCOPE_KEYS, type Scope, type ScopeKey } from '../../schemas/scope.js';
+import { fold, foldCategory } from './fold.js';
+
+export type Conditions = { [Key in ScopeKey]?: string[] };
+
+/** A scope in the form that it is compared in: every value in a list, folded, and there once. */
+export interface Selector extends Conditions {
+  except?: Conditions;
+}
+
+export const COMPARED_FORM: Record<ScopeKey, (value: string) => string> = {
+  channel: fold,
+  brand: fold,
+  category: foldCategory,
+  tag: fold,
+  sku: (value) => value.trim(),
+};
+
+export function selectorOf(scope: Scope): Selector {
+  const selector: Selector = conditionsOf(scope);
+  if (scope.except) selector.except = conditionsOf(scope.except);
+  return selector;
+}
+
+function conditionsOf(scope: Omit<Scope, 'except'>): Conditions {
+  const conditions: Conditions = {};
+  for (const key of SCOPE_KEYS) {
+    const values = scope[key];
+    if (values !== undefined) conditions[key] = [...new Set([values].flat().map(COMPARED_FORM[key]))];
+  }
+  return conditions;
+}

@@ -1,0 +1,4 @@
+// Preloaded with --import. Unlike `--import tsx`, this also takes effect in worker threads.
+import { register } from 'tsx/esm/api';
+
+register();
