@@ -9,8 +9,15 @@ export function currencyCode(currency: number): string {
   return String.fromCharCode((currency >> 10) + 64, ((currency >> 5) & 31) + 64, (currency & 31) + 64);
 }
 
-const MINOR_DIGITS = new Map(currencyCodes.data.map(({ code, digits }) => [currencyNumber(code), digits]));
-const CODES = new Set(currencyCodes.codes());
+/** The package has the ISO table of June 2024. The Caribbean guilder and the Arab accounting dinar are newer. */
+const CURRENCIES = [...currencyCodes.data, { code: 'XCG', digits: 2 }, { code: 'XAD', digits: 2 }];
+const CODES = new Set(CURRENCIES.map(({ code }) => code));
+
+/** One more than the highest currency number. */
+export const CURRENCY_NUMBERS: number = 1 << 15;
+
+const MINOR_DIGITS = new Uint8Array(CURRENCY_NUMBERS).fill(2);
+for (const { code, digits } of CURRENCIES) MINOR_DIGITS[currencyNumber(code)] = digits;
 
 export function isCurrency(code: string): boolean {
   return CODES.has(code);
@@ -18,5 +25,5 @@ export function isCurrency(code: string): boolean {
 
 /** Decimals of the currency's minor unit, from the ISO 4217 table. */
 export function minorDigits(currency: number): number {
-  return MINOR_DIGITS.get(currency) ?? 2;
+  return MINOR_DIGITS[currency];
 }
