@@ -1,0 +1,6 @@
+// Does whatever a checkout still lacks, so that `npm run demo`, `npm start` and `npm test` need no earlier step.
+import { build, installNativeCode, installPackages, isBuilt } from './project.js';
+
+installPackages();
+installNativeCode();
+if (!isBuilt()) build();
