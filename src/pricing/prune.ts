@@ -1,0 +1,41 @@
+import { isLess } from './fraction.js';
+import { rankAtDepth } from './precedence.js';
+import { byPrecedence, DISCOUNT, type Rule, STACKED_DISCOUNT } from './rule.js';
+import type { Candidate } from './scopes/candidates.js';
+
+/** Deeper than any category path can be. */
+const MAX_DEPTH = 255;
+
+/** Rules with the same contest compete for every price that both match. */
+export function contestOf({ role, currency, from, to }: Rule): string {
+  return `${role} ${currency} ${Math.min(from, to)} ${Math.max(from, to)}`;
+}
+
+/** Drops the candidates that can never win, because one that is sure to match beats them. */
+export function withoutSureLosers(rules: readonly Rule[], candidates: Candidate[]): Candidate[] {
+  const leaders = new Map<string, Rule>();
+  return candidates
+    .map((candidate) => {
+      const rule = rules[candidate.scope];
+      const { test } = candidate;
+      const bestDepth = test.isCompound && test.category ? MAX_DEPTH : candidate.depth;
+      return { candidate, rule, rank: rankAtDepth(rule.rank, bestDepth) };
+    })
+    .sort(byPrecedence)
+    .filter(({ candidate, rule }) => {
+      if (rule.role === STACKED_DISCOUNT) return true;
+      const contest = contestOf(rule) + rule.discountKind;
+      const leader = leaders.get(contest);
+      if (leader && !mayUndercut(rule, leader)) return false;
+      if (!candidate.test.isCompound) leaders.set(contest, rule);
+      return true;
+    })
+    .map(({ candidate }) => candidate);
+}
+
+/** A discount that ranks lower still wins where it gives the lower price at the same priority. */
+function mayUndercut(rule: Rule, leader: Rule): boolean {
+  if (rule.role !== DISCOUNT || rule.priority < leader.priority) return false;
+  if (rule.discountKind === 'percent') return isLess(rule.factor.exact, leader.factor.exact);
+  return rule.discountKind === 'amount' ? rule.amount > leader.amount : rule.amount < leader.amount;
+}

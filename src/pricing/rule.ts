@@ -1,0 +1,155 @@
+import { crc32 } from 'node:zlib';
+import type { RoundingMode, Setting, SettingOf } from '../../schemas/setting.js';
+import { currencyNumber } from './currency.js';
+import { minorPerMajor, parseAmount } from './decimal.js';
+import { type Factor, factorOf, ONE, percentFactor } from './factor.js';
+import { fractionOf, inverse } from './fraction.js';
+import { baseRank } from './precedence.js';
+import { type Selector, selectorOf } from './selector.js';
+
+/* What a rule does. Those before `CURRENCY` have a single winner for each price. */
+export const MARKUP = 0;
+export const FEE = 1;
+export const TAX = 2;
+export const ROUNDING = 3;
+export const FIXED_PRICE = 4;
+export const FLOOR = 5;
+export const EXCLUSION = 6;
+export const CURRENCY = 7;
+export const EXCHANGE_RATE = 8;
+export const DISCOUNT = 9;
+export const STACKED_DISCOUNT = 10;
+
+const ROLES = {
+  markup: MARKUP,
+  fee: FEE,
+  tax: TAX,
+  rounding: ROUNDING,
+  fixedPrice: FIXED_PRICE,
+  floor: FLOOR,
+  exclusion: EXCLUSION,
+  currency: CURRENCY,
+  exchangeRate: EXCHANGE_RATE,
+  discount: DISCOUNT,
+} as const;
+
+export const ANY_CURRENCY = 0;
+
+const RULES = new WeakMap<Setting, Rule>();
+
+/**
+ * A setting in the form that prices are calculated from. Every type has the same fields, with values
+ * that do nothing where they do not apply, so that the calculation sees one shape and needs few branches.
+ */
+export class Rule {
+  role: number = MARKUP;
+  id = 0;
+  /** At a category depth of 0. */
+  rank: number = Number.NEGATIVE_INFINITY;
+  priority = 0;
+  /** The only selling currency that it applies to. For a `currency` setting, the one that it chooses. */
+  currency: number = ANY_CURRENCY;
+  /** Of a markup, tax, floor, percent discount or rate. */
+  factor: Factor = ONE;
+  /** Ten-thousandths for a fee, and otherwise minor units. */
+  amount = 0;
+  step = 1;
+  ending = 0;
+  mode: RoundingMode = 'nearest';
+  isFinal = false;
+  discountKind: 'percent' | 'amount' | 'salePrice' = 'percent';
+  /** Of a discount's id and terms. */
+  hash = 0;
+  from = 0;
+  to = 0;
+  /** A rate from `to` to `from`. */
+  reverse: Factor = ONE;
+  selector: Selector = {};
+  setting: Setting | undefined = undefined;
+
+  static of(setting: Setting): Rule {
+    let rule = RULES.get(setting);
+    if (!rule) {
+      rule = compile(setting);
+      RULES.set(setting, rule);
+    }
+    return rule;
+  }
+
+  appliesIn(currency: number): boolean {
+    return this.currency === ANY_CURRENCY || this.currency === currency;
+  }
+}
+
+/** Stands in where no setting matches. It changes nothing, and every rule outranks it. */
+export const NO_RULE: Rule = new Rule();
+
+/** A rule that matches a price, with its rank for that price. */
+export interface Ranked {
+  rule: Rule;
+  rank: number;
+}
+
+export function byPrecedence(a: Ranked, b: Ranked): number {
+  return b.rank - a.rank || b.rule.id - a.rule.id;
+}
+
+function compile(setting: Setting): Rule {
+  const rule = new Rule();
+  rule.setting = setting;
+  rule.role = ROLES[setting.type];
+  rule.id = setting.id;
+  rule.priority = setting.priority ?? 0;
+  rule.selector = selectorOf(setting.scope);
+  rule.rank = baseRank(rule.priority, rule.selector);
+  if ('currency' in setting && setting.currency) rule.currency = currencyNumber(setting.currency);
+  switch (setting.type) {
+    case 'markup':
+    case 'tax':
+    case 'floor':
+      rule.factor = percentFactor(setting.percent, 1n);
+      break;
+    case 'fee':
+      rule.amount = tenThousandths(setting.amount);
+      break;
+    case 'rounding':
+      rule.step = minorUnits(setting.step, rule.currency);
+      rule.ending = minorUnits(setting.ending ?? '0', rule.currency);
+      rule.mode = setting.mode;
+      break;
+    case 'fixedPrice':
+      rule.amount = minorUnits(setting.amount, rule.currency);
+      rule.isFinal = setting.final ?? false;
+      break;
+    case 'exchangeRate':
+      rule.from = currencyNumber(setting.from);
+      rule.to = currencyNumber(setting.to);
+      rule.factor = factorOf(fractionOf(setting.rate));
+      rule.reverse = factorOf(inverse(rule.factor.exact));
+      break;
+    case 'discount':
+      compileDiscount(setting, rule);
+  }
+  return rule;
+}
+
+function compileDiscount({ percent, amount, salePrice, stack }: SettingOf<'discount'>, rule: Rule): void {
+  if (stack) rule.role = STACKED_DISCOUNT;
+  if (percent !== undefined) rule.factor = percentFactor(percent, -1n);
+  else {
+    rule.discountKind = amount === undefined ? 'salePrice' : 'amount';
+    rule.amount = minorUnits(amount ?? salePrice ?? '', rule.currency);
+  }
+  const { numerator, denominator } = rule.factor.exact;
+  rule.hash = crc32(`${rule.id} ${rule.discountKind} ${rule.amount} ${numerator}/${denominator}`) | 0;
+}
+
+function tenThousandths(decimal: string): number {
+  const amount = parseAmount(decimal);
+  if (amount === undefined) throw new Error(`A setting holds the invalid amount "${decimal}"`);
+  return amount;
+}
+
+function minorUnits(decimal: string, currency: number): number {
+  return tenThousandths(decimal) / (10_000 / minorPerMajor(currency));
+}
