@@ -1,8 +1,9 @@
 import { open } from 'node:fs/promises';
 import { extname } from 'node:path';
-import { pipeline, Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
+import { Readable } from 'node:stream';
+import { type Command, Option } from 'commander';
 import { messageOf, RepriceError } from '../src/errors.js';
+import type { Upload } from './client.js';
 import { formatBytes } from './output.js';
 import type { ProgressBar } from './progress.js';
 
@@ -14,7 +15,9 @@ export const CONTENT_TYPES = {
 } as const;
 export type Format = keyof typeof CONTENT_TYPES;
 
-const FORMAT_BY_EXTENSION: Record<string, Format> = {
+const FORMAT_BY_EXTENSION: Record<string, Format | undefined> = {
+  '.csv': 'csv',
+  '.tsv': 'csv',
   '.ndjson': 'ndjson',
   '.jsonl': 'ndjson',
   '.json': 'json',
@@ -25,17 +28,36 @@ export function isGzip(file: string): boolean {
   return extname(file).toLowerCase() === '.gz';
 }
 
-/** The format that a file's name gives, under any `.gz`. Every other name is CSV. */
-export function formatOf(file: string): Format {
-  const name = isGzip(file) ? file.slice(0, -3) : file;
-  return FORMAT_BY_EXTENSION[extname(name).toLowerCase()] ?? 'csv';
+/** The format that a file's name gives, under any `.gz`. */
+export function formatOf(file: string): Format | undefined {
+  return FORMAT_BY_EXTENSION[extname(isGzip(file) ? file.slice(0, -3) : file).toLowerCase()];
 }
 
-export interface InputFile {
-  /** Unpacked, where the file is gzip. */
-  stream: Readable;
+export interface InputOptions {
+  format?: Format;
+  decimal?: string;
+  encoding?: string;
+}
+
+export function withInputOptions(command: Command, formats: Format[]): Command {
+  return command
+    .addOption(
+      new Option('--format <format>', "by default, as the file's name or content says").choices(formats),
+    )
+    .option('--decimal <mark>', 'the decimal mark: point or comma')
+    .option('--encoding <name>', 'the text encoding, such as windows-1254');
+}
+
+/** The bytes as they are on disk: whoever reads them unpacks gzip. */
+export interface InputFile extends Upload {
   /** Reports to the bar how much of the file has been read. */
   showOn(progress: ProgressBar): void;
+}
+
+function unreadable(file: string, cause: unknown): RepriceError {
+  const isMissing = (cause as NodeJS.ErrnoException).code === 'ENOENT';
+  const reason = isMissing ? 'there is no such file' : messageOf(cause);
+  return new RepriceError('invalid_file', `Cannot read ${file}: ${reason}`, { cause });
 }
 
 async function openBytes(file: string): Promise<{ bytes: Readable; size: number }> {
@@ -52,37 +74,30 @@ async function openBytes(file: string): Promise<{ bytes: Readable; size: number 
   }
 }
 
-function unreadable(file: string, cause: unknown): RepriceError {
-  const isMissing = (cause as NodeJS.ErrnoException).code === 'ENOENT';
-  const reason = isMissing ? 'there is no such file' : messageOf(cause);
-  return new RepriceError('invalid_file', `Cannot read ${file}: ${reason}`, { cause });
-}
-
 /** Opens a file, or standard input for `-`. Call it before connecting, so that a wrong name starts nothing. */
-export async function openInput(file: string): Promise<InputFile> {
+export async function openInput(
+  file: string,
+  format: Format | undefined = formatOf(file),
+): Promise<InputFile> {
   const { bytes, size } = await openBytes(file);
   let progress: ProgressBar | undefined;
 
   async function* counted(): AsyncGenerator<Buffer> {
     let read = 0;
-    for await (const chunk of bytes) {
-      read += chunk.length;
-      progress?.update(size ? read / size : undefined, read === size ? 'applying' : formatBytes(read));
-      yield chunk;
-    }
-  }
-
-  async function* content(): AsyncGenerator<Buffer> {
     try {
-      // A failure anywhere in the pipeline also fails its last stream, which is the one read here.
-      yield* isGzip(file) ? pipeline(counted(), createGunzip({ chunkSize: 1 << 18 }), () => {}) : counted();
+      for await (const chunk of bytes) {
+        read += chunk.length;
+        progress?.update(size ? read / size : undefined, read === size ? 'applying' : formatBytes(read));
+        yield chunk;
+      }
     } catch (cause) {
       throw unreadable(file, cause);
     }
   }
 
   return {
-    stream: Readable.from(content(), { objectMode: false }),
+    contentType: format ? CONTENT_TYPES[format] : 'application/octet-stream',
+    stream: Readable.from(counted(), { objectMode: false }),
     showOn: (bar) => {
       progress = bar;
     },

@@ -10,7 +10,8 @@ import { type Filter, filterOf, withFilterOptions } from '../scope-options.js';
 type ExportOptions = Filter & { format?: string };
 
 function exportPrices(file: string, options: ExportOptions, command: Command): Promise<void> {
-  const format = options.format ?? (file === '-' && globalOptions(command).json ? 'ndjson' : formatOf(file));
+  const format =
+    options.format ?? (file === '-' && globalOptions(command).json ? 'ndjson' : (formatOf(file) ?? 'csv'));
   return withClient(command, async (client) => {
     const prices = await client.open('GET', '/v1/prices/export', { query: { ...filterOf(options), format } });
     if (file === '-') return pipeline(prices, process.stdout, { end: false });

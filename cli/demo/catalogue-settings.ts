@@ -50,7 +50,7 @@ export function mainRate(rate: string): SettingInput {
 }
 export const FIRST_RATE = '0.8571';
 
-function marketOf(channel: number): Market {
+export function marketOf(channel: number): Market {
   return MARKETS[countryOf(channel)] ?? EURO;
 }
 
@@ -60,7 +60,7 @@ function money(channel: number, euros: number): { amount: string; currency: stri
   return { amount: String(Math.ceil(euros * rate)), currency };
 }
 
-function times<Item>(count: number, make: (index: number) => Item): Item[] {
+export function times<Item>(count: number, make: (index: number) => Item): Item[] {
   return Array.from({ length: count }, (_, index) => make(index));
 }
 
@@ -69,7 +69,7 @@ function percent(least: number, most: number, stream: number, index: number): st
 }
 
 /** What any catalogue needs before it can be sold: rates, currencies and rounding. */
-function currencySettings({ channels }: Catalogue): SettingInput[] {
+export function currencySettings({ channels }: Catalogue): SettingInput[] {
   const markets = [...new Set(times(channels, marketOf))];
   return [
     mainRate(FIRST_RATE),

@@ -72,8 +72,10 @@ export function sizeOf({ channels, products }: Catalogue): number {
   return channels * products;
 }
 
+const FIRST_SKU_NUMBER = 100_000_000;
+
 export function skuOf(catalogue: Catalogue, product: number): string {
-  return `${catalogue.skuPrefix ?? 'SKU-'}${100_000_000 + product}`;
+  return `${catalogue.skuPrefix ?? 'SKU-'}${FIRST_SKU_NUMBER + product}`;
 }
 
 export function productOf(catalogue: Catalogue, product: number): Product {
@@ -110,6 +112,12 @@ export function priceAt(catalogue: Catalogue, index: number): GeneratedPrice {
     categories: [CATEGORIES[category]],
     tags: TAG_LISTS[tags],
   };
+}
+
+/** The inverse of `priceAt`. */
+export function indexOf(catalogue: Catalogue, channel: string, sku: string): number {
+  const [country, number = COUNTRIES.indexOf(country)] = channel.split('-');
+  return Number(number) * catalogue.products + Number(sku.slice(-9)) - FIRST_SKU_NUMBER;
 }
 
 const LINES_PER_CHUNK = 2000;
