@@ -18,3 +18,14 @@ export function priceKey(channel: string, sku: string): string {
 export function vBucketOf(channel: string, sku: string): number {
   return vBucketOfKey(priceKey(channel, sku));
 }
+
+/** Events about blocks are keyed by a share of the vBuckets, so that one consumer at a time has a block. */
+export const SHARES: number = 64;
+
+export function shareOf(vBucket: number): number {
+  return vBucket % SHARES;
+}
+
+export function vBucketsOfShare(share: number): number[] {
+  return Array.from({ length: VBUCKETS / SHARES }, (_, i) => share + i * SHARES);
+}

@@ -1,0 +1,76 @@
+import type { RememberedRequest, Revision, RulebookSnapshot } from '../../schemas/revision.js';
+import type { Setting } from '../../schemas/setting.js';
+import { DAY } from '../clock.js';
+import type { TermTable } from '../pricing/columns.js';
+import { PRICING_VERSION, Pricer } from '../pricing/pricer.js';
+
+export const EMPTY_RULEBOOK: RulebookSnapshot = {
+  revision: 0,
+  at: 0,
+  pricingVersion: PRICING_VERSION,
+  nextSettingId: 1,
+  settings: [],
+  requests: [],
+};
+
+/** The active settings at one revision. Immutable. */
+export class Rulebook {
+  readonly snapshot: RulebookSnapshot;
+  readonly #terms: TermTable;
+  #pricer: Pricer | undefined;
+  #byId: Map<number, Setting> | undefined;
+
+  constructor(snapshot: RulebookSnapshot, terms: TermTable) {
+    this.snapshot = snapshot;
+    this.#terms = terms;
+  }
+
+  get revision(): number {
+    return this.snapshot.revision;
+  }
+
+  /** By rising id. */
+  get settings(): readonly Setting[] {
+    return this.snapshot.settings;
+  }
+
+  get pricer(): Pricer {
+    this.#pricer ??= new Pricer(this.settings, this.#terms);
+    return this.#pricer;
+  }
+
+  setting(id: number): Setting | undefined {
+    this.#byId ??= new Map(this.settings.map((setting) => [setting.id, setting]));
+    return this.#byId.get(id);
+  }
+
+  /** The rulebook after the revisions that follow this one. They need not be committed: a preview's is not. */
+  after(revisions: readonly Revision[]): Rulebook {
+    const last = revisions.at(-1);
+    if (!last) return this;
+    const changes = new Map<number, Setting | undefined>();
+    const requests: RememberedRequest[] = [...this.snapshot.requests];
+    let { nextSettingId } = this.snapshot;
+    for (const { number, at, put, replaced, request } of revisions) {
+      for (const { id } of replaced) changes.set(id, undefined);
+      for (const setting of put) {
+        changes.set(setting.id, setting);
+        nextSettingId = Math.max(nextSettingId, setting.id + 1);
+      }
+      if (request) requests.push({ ...request, revision: number, at });
+    }
+    const settings = this.settings
+      .filter(({ id }) => !changes.has(id))
+      .concat([...changes.values()].filter((setting) => setting !== undefined))
+      .sort((a, b) => a.id - b.id);
+    const snapshot: RulebookSnapshot = {
+      revision: last.number,
+      at: last.at,
+      pricingVersion: last.pricingVersion,
+      nextSettingId,
+      settings,
+      requests: requests.filter(({ at }) => at > last.at - DAY),
+    };
+    return new Rulebook(snapshot, this.#terms);
+  }
+}

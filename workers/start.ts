@@ -1,0 +1,28 @@
+import { readdirSync } from 'node:fs';
+import type { Engine } from '../src/engine.js';
+import { RepriceError } from '../src/errors.js';
+import type { Subscription } from '../src/ports.js';
+
+/** What every module of roles/ exports. */
+export interface Role {
+  start(engine: Engine): Promise<Subscription>;
+}
+
+/** A role is named after its module. */
+export const ROLES: readonly string[] = readdirSync(new URL('roles/', import.meta.url))
+  .flatMap((file) => /^([\w-]+)\.[jt]s$/.exec(file)?.[1] ?? [])
+  .sort();
+
+export async function startWorkers(engine: Engine, roles: readonly string[] = ROLES): Promise<Subscription> {
+  const unknown = roles.find((role) => !ROLES.includes(role));
+  if (unknown !== undefined) {
+    throw new RepriceError('cannot_start', `There is no role "${unknown}". The roles are ${ROLES.join(', ')}.`);
+  }
+  const modules: Role[] = await Promise.all(roles.map((role) => import(`./roles/${role}.js`)));
+  const running = await Promise.all(modules.map((role) => role.start(engine)));
+  return {
+    async stop() {
+      await Promise.all(running.map((role) => role.stop()));
+    },
+  };
+}
