@@ -30,6 +30,7 @@ export const SubmissionEvent = Type.Object(
     guarded: Type.Boolean(),
     dryRun: Type.Boolean(),
     keepParts: Type.Boolean({ description: 'A later submission uses the same parts.' }),
+    outcomeSeconds: Type.Integer({ minimum: 1, description: 'How long its outcome is kept.' }),
     replace: Type.Optional(Type.String({ description: 'The channel of a full sync.' })),
   },
   { description: "One request's validated price changes for one share of the vBuckets." },

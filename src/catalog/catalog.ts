@@ -27,10 +27,10 @@ export class Catalog {
   readonly terms: Terms;
   readonly #store: Store;
 
-  constructor(store: Store) {
+  constructor(store: Store, channels: Channels = new Channels(store), terms: Terms = new Terms(store)) {
     this.#store = store;
-    this.channels = new Channels(store);
-    this.terms = new Terms(store);
+    this.channels = channels;
+    this.terms = terms;
   }
 
   /** One block for each reference, in order. */
