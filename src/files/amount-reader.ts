@@ -1,8 +1,9 @@
 import { currencyNumber, minorDigits } from '../pricing/currency.js';
 import { parseAmount } from '../pricing/decimal.js';
+import { shown } from '../rulebook/fields.js';
 import { currenciesOfSign } from './currency-signs.js';
 import type { DecimalMark } from './decimal-mark.js';
-import { checkAmount, RowFault, shown } from './fields.js';
+import { checkAmount, RowFault } from './fields.js';
 import { memoize } from './memoize.js';
 import type { Cell } from './table.js';
 import { parseWrittenNumber } from './written-number.js';

@@ -1,7 +1,7 @@
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { messageOf, RepriceError } from '../errors.js';
-import { shown } from './fields.js';
+import { shown } from '../rulebook/fields.js';
 
 /** Small enough that a piece's rows are collected young, and large enough to hold a file's header. */
 export const PIECE_BYTES: number = 128 * 1024;
@@ -89,20 +89,17 @@ export async function* decodeText(pieces: AsyncIterable<Buffer>, encoding = 'utf
   yield decode();
 }
 
-/** For a format that can only be read whole. */
-export async function collect<Piece extends Buffer | string>(
+export async function* limited<Piece extends Buffer | string>(
   pieces: AsyncIterable<Piece>,
   limit: number,
   what: string,
-): Promise<Piece[]> {
-  const collected: Piece[] = [];
+): AsyncGenerator<Piece> {
   let size = 0;
   for await (const piece of pieces) {
     size += Buffer.byteLength(piece);
     if (size > limit) throw tooLarge(what, limit);
-    collected.push(piece);
+    yield piece;
   }
-  return collected;
 }
 
 export function tooLarge(what: string, limit: number): RepriceError {

@@ -4,7 +4,7 @@ import { LIMITS } from '../limits.js';
 import { peek } from './bytes.js';
 import { HEADER_ROWS, type HeaderTest, headersOf, likeliestHeader, type Rows, type Table } from './table.js';
 
-interface Layout {
+export interface Layout {
   delimiter: string;
   newline: '\n' | '\r';
   headerIndex: number;
@@ -23,7 +23,7 @@ function csvHeaders(cells: string[]): string[] {
   return headersOf(cells.map((cell) => cell.replace(/^ +"(.*)"\s*$/, '$1')));
 }
 
-function findLayout(head: string, isHeader: HeaderTest): Layout {
+export function findLayout(head: string, isHeader: HeaderTest): Layout {
   // Under "\n", the "\r" of a Windows line end is padding of the last cell, so the two may be mixed.
   const newline = /^(?:[^"\r\n]|"[^"]*")*\r+[^\r\n]/.test(head) ? '\r' : '\n';
   const stated = SEPARATOR_LINE.exec(head)?.[1];
@@ -40,6 +40,16 @@ function findLayout(head: string, isHeader: HeaderTest): Layout {
     if (found === 0) break;
   }
   return best as Layout;
+}
+
+/** How many whole rows the text starts with, up to `most`, and where they end. */
+export function wholeRows(
+  text: string,
+  { delimiter, newline }: Layout,
+  most = 0,
+): { rows: number; end: number } {
+  const { data, meta } = parse(text, { delimiter, newline, preview: most }, true);
+  return { rows: data.length, end: meta.cursor };
 }
 
 function brokenQuotes(row: number, cause: string): RepriceError {

@@ -1,6 +1,7 @@
 import { RepriceError } from '../errors.js';
-import { shown } from './fields.js';
-import type { Mark, WrittenNumber } from './written-number.js';
+import { shown } from '../rulebook/fields.js';
+import type { Rows } from './table.js';
+import { type Mark, parseWrittenNumber, type WrittenNumber } from './written-number.js';
 
 interface Example {
   text: string;
@@ -50,8 +51,21 @@ export class DecimalMark {
     else this.#comma ??= { text, row };
   }
 
+  /** Looks through these columns until a number shows the mark. True if an ambiguous one came first. */
+  lookAhead({ first, cells }: Rows, columns: number[]): boolean {
+    let isAmbiguous = false;
+    for (let at = 0; at < cells.length && this.known === undefined; at++) {
+      for (const column of columns) {
+        const cell = cells[at][column];
+        const number = typeof cell === 'string' && /[.,]/.test(cell) ? parseWrittenNumber(cell) : undefined;
+        if (number !== undefined && this.#learn(number, String(cell), first + at)) isAmbiguous = true;
+      }
+    }
+    return isAmbiguous;
+  }
+
   /** Notes what a number shows about the file, and tells whether it is ambiguous. */
-  learn(number: WrittenNumber, text: string, row: number): boolean {
+  #learn(number: WrittenNumber, text: string, row: number): boolean {
     if (number[','] === undefined) this.saw('.', text, row);
     else if (number['.'] === undefined) this.saw(',', text, row);
     else return number['.'] !== number[','];
@@ -64,7 +78,7 @@ export class DecimalMark {
    */
   read(number: WrittenNumber, text: string, row: number, pointByDefault: boolean): string | undefined {
     if (this.stated !== undefined) return number[this.stated];
-    if (!this.learn(number, text, row)) return number['.'] ?? number[','];
+    if (!this.#learn(number, text, row)) return number['.'] ?? number[','];
     const written = text.includes(',') ? ',' : '.';
     const mark = this.known ?? written;
     if (!this.#assumed.has(mark)) this.#assumed.set(mark, { text, row });

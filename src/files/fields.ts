@@ -6,6 +6,7 @@ import { LIMITS } from '../limits.js';
 import { isCurrency } from '../pricing/currency.js';
 import { AMOUNT_DIGITS, AMOUNT_LIMIT } from '../pricing/decimal.js';
 import { fold, foldCategory } from '../pricing/fold.js';
+import { shown } from '../rulebook/fields.js';
 import { detached, memoize } from './memoize.js';
 
 /** Why one row is rejected. Not an Error: a file may hold millions, and none needs a stack trace. */
@@ -24,16 +25,8 @@ export interface ChangeDefaults {
 }
 
 const UNITS_LIMIT = AMOUNT_LIMIT * 10 ** AMOUNT_DIGITS;
-const SHOWN_CHARACTERS = 60;
 const ROUNDED_BARCODE = /^\d([.,]\d+)?E\+\d\d$/;
 const PLUS = 43;
-
-/** A user's value, short enough for a message. */
-export function shown(value: unknown): string {
-  if (typeof value === 'object' && value !== null) return Array.isArray(value) ? 'a list' : 'an object';
-  if (typeof value !== 'string') return String(value);
-  return JSON.stringify(value.length > SHOWN_CHARACTERS ? `${value.slice(0, SHOWN_CHARACTERS)}…` : value);
-}
 
 function checkCharacters(field: string, text: string): void {
   if (text.includes('\0') || !text.isWellFormed()) {

@@ -1,6 +1,7 @@
 import { Price, PriceChangeInput } from '../../schemas/price.js';
 import type { PriceChange, RejectedRow } from '../catalog/types.js';
 import { parseAmount } from '../pricing/decimal.js';
+import { shown } from '../rulebook/fields.js';
 import {
   type ChangeDefaults,
   checkAmount,
@@ -12,7 +13,6 @@ import {
   readTerm,
   readTerms,
   rejection,
-  shown,
 } from './fields.js';
 
 type Fields = Record<string, unknown>;

@@ -1,6 +1,6 @@
 import { messageOf, RepriceError } from '../errors.js';
 import { LIMITS } from '../limits.js';
-import { collect } from './bytes.js';
+import { limited } from './bytes.js';
 
 /** A run of lines, numbered from 1. */
 export interface Lines {
@@ -27,7 +27,8 @@ export async function* readLines(text: AsyncIterable<string>): AsyncGenerator<Li
 
 /** The elements of a JSON array. It is read whole, which is several times faster than as a stream. */
 export async function readJsonArray(pieces: AsyncIterable<string>): Promise<unknown[]> {
-  const text = (await collect(pieces, LIMITS.bodyBytes, 'The JSON')).join('');
+  let text = '';
+  for await (const piece of limited(pieces, LIMITS.bodyBytes, 'The JSON')) text += piece;
   let value: unknown;
   try {
     value = JSON.parse(text);

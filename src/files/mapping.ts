@@ -1,6 +1,6 @@
 import { COLUMN_FIELDS, type ColumnField, type FileOptions } from '../../schemas/price.js';
 import { RepriceError } from '../errors.js';
-import { shown } from './fields.js';
+import { shown } from '../rulebook/fields.js';
 import { type Columns, type Shop, shopOf } from './shops.js';
 import { type HeaderTest, headerKey } from './table.js';
 

@@ -1,6 +1,6 @@
 import { RepriceError } from '../errors.js';
+import { shown } from '../rulebook/fields.js';
 import { decodeText, openBytes, peek, startsWith } from './bytes.js';
-import { shown } from './fields.js';
 
 type TextFormat = 'csv' | 'json' | 'ndjson';
 
@@ -29,7 +29,11 @@ export const FILE_TYPES: readonly string[] = [...FORMATS.keys()];
 const ZIP = '504b0304';
 const COMPOUND_FILE = 'd0cf11e0';
 
-function formatOfText(head: string): TextFormat {
+export function isWorkbook(head: Buffer | undefined): boolean {
+  return startsWith(head, ZIP);
+}
+
+export function formatOfText(head: string): TextFormat {
   return /^\s*\[\s*[{\]]/.test(head) ? 'json' : /^\s*\{/.test(head) ? 'ndjson' : 'csv';
 }
 
@@ -51,7 +55,7 @@ export async function openFile(
   // NDJSON has no header or brackets, so that is what the export of no prices looks like.
   if (bytes.first === undefined && format !== 'ndjson')
     throw new RepriceError('invalid_file', 'The file is empty.');
-  if (startsWith(bytes.first, ZIP)) return { format: 'xlsx', bytes: bytes.all };
+  if (isWorkbook(bytes.first)) return { format: 'xlsx', bytes: bytes.all };
   if (startsWith(bytes.first, COMPOUND_FILE)) {
     const message = 'The file is an old .xls workbook, or has a password. Save it as plain .xlsx or as CSV.';
     throw new RepriceError('invalid_file', message);

@@ -10,7 +10,6 @@ import { mapColumns, priceHeaderTest } from './mapping.js';
 import { type OpenFile, openFile } from './open-file.js';
 import { RowReader } from './row-reader.js';
 import type { Rows, Table } from './table.js';
-import { parseWrittenNumber } from './written-number.js';
 
 export interface FileReport {
   ignoredColumns: string[];
@@ -71,25 +70,12 @@ async function* ndjsonChunks(
   }
 }
 
-/** Looks through the amounts until one shows the decimal mark. True if an ambiguous one came first. */
-function lookForMark({ first, cells }: Rows, columns: number[], mark: DecimalMark): boolean {
-  let isAmbiguous = false;
-  for (let at = 0; at < cells.length && mark.known === undefined; at++) {
-    for (const column of columns) {
-      const cell = cells[at][column];
-      const number = typeof cell === 'string' && /[.,]/.test(cell) ? parseWrittenNumber(cell) : undefined;
-      if (number !== undefined && mark.learn(number, String(cell), first + at)) isAmbiguous = true;
-    }
-  }
-  return isAmbiguous;
-}
-
 /** Holds rows back from an ambiguous number on, for a while, so that a later one can settle it. */
 async function* onceMarkIsKnown(table: Table, columns: number[], mark: DecimalMark): AsyncGenerator<Rows> {
   const held: Rows[] = [];
   let isWaiting = true;
   for await (const rows of table.rows) {
-    const isAmbiguous = isWaiting && lookForMark(rows, columns, mark);
+    const isAmbiguous = isWaiting && mark.lookAhead(rows, columns);
     const mustHold = (isAmbiguous || held.length > 0) && mark.known === undefined;
     if (held.push(rows) > HELD_PIECES) isWaiting = false;
     if (!mustHold || !isWaiting) yield* held.splice(0);

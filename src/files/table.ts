@@ -1,5 +1,6 @@
 import { fold } from '../pricing/fold.js';
-import { RowFault, shown } from './fields.js';
+import { shown } from '../rulebook/fields.js';
+import { RowFault } from './fields.js';
 
 /** Only a workbook has cells that are numbers already. */
 export type Cell = string | number;

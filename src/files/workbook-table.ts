@@ -1,9 +1,10 @@
+import { buffer } from 'node:stream/consumers';
 import { Unzip, UnzipInflate, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/node';
 import { messageOf, RepriceError } from '../errors.js';
 import { LIMITS } from '../limits.js';
-import { collect, tooLarge } from './bytes.js';
-import { shown } from './fields.js';
+import { shown } from '../rulebook/fields.js';
+import { limited, tooLarge } from './bytes.js';
 import {
   type Cell,
   HEADER_ROWS,
@@ -109,7 +110,7 @@ export async function workbookTable(
   isHeader: HeaderTest,
   name: string | undefined,
 ): Promise<Table> {
-  const all = await readSheets(Buffer.concat(await collect(bytes, LIMITS.bodyBytes, 'The workbook')));
+  const all = await readSheets(await buffer(limited(bytes, LIMITS.bodyBytes, 'The workbook')));
   const sheets = all.map(({ sheet }) => sheet);
   const candidates = all
     .filter(({ sheet }) => name === undefined || sheet === name)
