@@ -3,27 +3,40 @@ const ZERO = 48;
 const POINT = 46;
 /** 2^53 has 16 digits, and there may be a point. */
 const MAX_NUMBER_BYTES = 17;
-/** Under this, a loop copies faster than a native call. */
-const SHORT_BYTES = 24;
+const WORD_BYTES = 4;
+
+/** Text that is written often, as words: at these lengths, a loop over them beats a native copy. */
+export interface Phrase {
+  length: number;
+  words: number[];
+}
+
+export function phraseOf(text: string): Phrase {
+  const bytes = Buffer.from(text + '\0'.repeat(WORD_BYTES));
+  const length = bytes.length - WORD_BYTES;
+  const words: number[] = [];
+  for (let at = 0; at < length; at += WORD_BYTES) words.push(bytes.readInt32LE(at));
+  return { length, words };
+}
 
 /** Builds text as UTF-8, without making a string of each value. */
 export class ByteWriter {
   length = 0;
-  #buffer = Buffer.allocUnsafe(INITIAL_BYTES);
+  #buffer = Buffer.allocUnsafeSlow(INITIAL_BYTES);
+  #view = new DataView(this.#buffer.buffer);
 
   byte(byte: number): void {
     this.#reserve(1);
     this.#buffer[this.length++] = byte;
   }
 
-  bytes(bytes: Uint8Array): void {
-    if (bytes.length < SHORT_BYTES) {
-      this.range(bytes, 0, bytes.length);
-      return;
+  phrase({ length, words }: Phrase): void {
+    this.#reserve(length + WORD_BYTES);
+    const view = this.#view;
+    for (let word = 0, to = this.length; word < words.length; word++, to += WORD_BYTES) {
+      view.setInt32(to, words[word], true);
     }
-    this.#reserve(bytes.length);
-    this.#buffer.set(bytes, this.length);
-    this.length += bytes.length;
+    this.length += length;
   }
 
   range(bytes: Uint8Array, start: number, end: number): void {
@@ -70,8 +83,9 @@ export class ByteWriter {
   }
 
   #grow(bytes: number): void {
-    const larger = Buffer.allocUnsafe((this.length + bytes) * 2);
+    const larger = Buffer.allocUnsafeSlow((this.length + bytes) * 2);
     this.#buffer.copy(larger, 0, 0, this.length);
     this.#buffer = larger;
+    this.#view = new DataView(larger.buffer);
   }
 }

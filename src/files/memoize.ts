@@ -12,19 +12,22 @@ export function detached<Value>(value: Value): Value {
  * path, an LRU's bookkeeping would cost as much as the work that it saves.
  */
 export function memoize<Value>(compute: (text: string) => Value): (text: string) => Value {
-  const values = new Map<string, Value>();
+  const entries = new Map<string, { text: string; value: Value }>();
   let characters = 0;
+  let last: { text: string; value: Value } | undefined;
   return (text) => {
-    const known = values.get(text);
-    if (known !== undefined) return known;
+    // Neighbouring rows often agree, and comparing is cheaper than hashing.
+    if (last?.text === text) return last.value;
+    last = entries.get(text);
+    if (last !== undefined) return last.value;
     const key = detached(text);
-    const value = compute(key);
+    last = { text: key, value: compute(key) };
     characters += key.length + ENTRY_OVERHEAD;
     if (characters > MAX_CHARACTERS) {
-      values.clear();
+      entries.clear();
       characters = 0;
     }
-    values.set(key, value);
-    return value;
+    entries.set(key, last);
+    return last.value;
   };
 }

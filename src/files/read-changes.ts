@@ -7,7 +7,7 @@ import { type ChangeDefaults, defaultsOf } from './fields.js';
 import { changeFromJson, isRejected } from './json-change.js';
 import { readJsonArray, readLines } from './json-values.js';
 import { mapColumns, priceHeaderTest } from './mapping.js';
-import { type OpenFile, openFile } from './open-file.js';
+import { formatOfText, type OpenFile, openFile } from './open-file.js';
 import { RowReader } from './row-reader.js';
 import type { Rows, Table } from './table.js';
 
@@ -62,6 +62,12 @@ async function* ndjsonChunks(
   defaults: ChangeDefaults,
 ): AsyncGenerator<ChangeChunk> {
   for await (const { first, lines } of readLines(text)) {
+    if (first === 1 && formatOfText(lines.slice(0, 2).join('')) === 'json') {
+      throw new RepriceError(
+        'invalid_file',
+        'The file is a JSON array, not NDJSON: send it as application/json.',
+      );
+    }
     const chunk: ChangeChunk = { changes: [], rejected: [] };
     for (let at = 0; at < lines.length; at++) {
       if (lines[at].trim() !== '') add(chunk, changeFromLine(lines[at], first + at, defaults));

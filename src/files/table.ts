@@ -61,7 +61,7 @@ export function likeliestHeader(rows: Cell[][]): { index: number; width: number 
 export function checkWidth(cells: Cell[], width: number): void {
   if (cells.length === width || (cells.length > width && cells.slice(width).every(isBlank))) return;
   const advice = cells.length > width ? ': put quotes around a value that holds the separator' : '';
-  throw new RowFault(`the row has ${cells.length} cells and the header has ${width}${advice}`);
+  throw new RowFault(`the header has ${width} cells and the row has ${cells.length}${advice}`);
 }
 
 export function readFlag(field: string, cell: Cell): boolean {

@@ -10,7 +10,7 @@ import {
 } from '../pricing/columns.js';
 import { currencyCode, minorDigits } from '../pricing/currency.js';
 import { AMOUNT_DIGITS } from '../pricing/decimal.js';
-import { ByteWriter } from './byte-writer.js';
+import { ByteWriter, type Phrase, phraseOf } from './byte-writer.js';
 import {
   EXPORT_COLUMNS,
   type ExportColumn,
@@ -29,8 +29,8 @@ const PLAIN_BYTES = Uint8Array.from({ length: 256 }, (_, byte) =>
 );
 const HYPHEN = 45;
 
-/** The bytes for each number, made once. */
-function encoder<Bytes extends Buffer | null>(encode: (id: number) => Bytes): (id: number) => Bytes {
+/** The phrase for each number, made once. */
+function encoder<Bytes extends Phrase | null>(encode: (id: number) => Bytes): (id: number) => Bytes {
   const cache = new Map<number, Bytes>();
   return (id) => {
     let bytes = cache.get(id);
@@ -50,41 +50,36 @@ function rowWriter(
   out: ByteWriter,
 ): (block: Block, slots: readonly number[]) => void {
   const lead = Object.fromEntries(
-    EXPORT_COLUMNS.map((column) => [column, Buffer.from(syntax.lead(column))]),
-  ) as Record<ExportColumn, Buffer>;
-  const { quote, none, omitted, listOpen, listClose, listQuote, end } = {
-    quote: Buffer.from(syntax.quote),
-    none: Buffer.from(syntax.none),
-    omitted: Buffer.from(syntax.omitted),
-    listOpen: Buffer.from(syntax.listOpen),
-    listClose: Buffer.from(syntax.listClose),
-    listQuote: Buffer.from(syntax.listQuote),
-    end: Buffer.from(syntax.end),
-  };
+    EXPORT_COLUMNS.map((column) => [column, phraseOf(syntax.lead(column))]),
+  ) as Record<ExportColumn, Phrase>;
+  const [quote, none, omitted, end] = [syntax.quote, syntax.none, syntax.omitted, syntax.end].map(phraseOf);
+  const [listOpen, listClose, listQuote] = [syntax.listOpen, syntax.listClose, syntax.listQuote].map(
+    phraseOf,
+  );
   const field = (column: ExportColumn, text: string): string => syntax.lead(column) + syntax.text(text);
   const baseCurrencyField = encoder((currency) =>
-    Buffer.from(field('baseCurrency', currencyCode(currency)) + syntax.lead('cost')),
+    phraseOf(field('baseCurrency', currencyCode(currency)) + syntax.lead('cost')),
   );
   const brandField = encoder((id) =>
-    Buffer.from(id === 0 ? syntax.lead('brand') + syntax.none : field('brand', terms.text(id))),
+    phraseOf(id === 0 ? syntax.lead('brand') + syntax.none : field('brand', terms.text(id))),
   );
   const statusField = encoder((status) =>
-    Buffer.from(field('status', statusName(status)) + syntax.lead('price')),
+    phraseOf(field('status', statusName(status)) + syntax.lead('price')),
   );
-  const currencyField = encoder((currency) => Buffer.from(field('currency', currencyCode(currency))));
+  const currencyField = encoder((currency) => phraseOf(field('currency', currencyCode(currency))));
   const plainItem = encoder((id) => {
     const item = syntax.plainItem(terms.text(id));
-    return item === undefined ? null : Buffer.from(item);
+    return item === undefined ? null : phraseOf(item);
   });
 
   function amount(isPresent: boolean, units: number, decimals: number, leastDecimals: number): void {
     if (!isPresent) {
-      out.bytes(none);
+      out.phrase(none);
       return;
     }
-    out.bytes(quote);
+    out.phrase(quote);
     out.decimal(units, decimals, leastDecimals);
-    out.bytes(quote);
+    out.phrase(quote);
   }
 
   function sku(skus: SkuColumn, slot: number): void {
@@ -95,17 +90,17 @@ function rowWriter(
       out.text(syntax.text(skus.at(slot)));
       return;
     }
-    out.bytes(quote);
+    out.phrase(quote);
     out.range(bytes, starts[slot], starts[slot + 1]);
-    out.bytes(quote);
+    out.phrase(quote);
   }
 
   function list(lists: TermLists, slot: number): void {
     const from = lists.starts[slot];
     const to = lists.starts[slot + 1];
     const start = out.length;
-    out.bytes(listOpen);
-    if (to - from > 1) out.bytes(listQuote);
+    out.phrase(listOpen);
+    if (to - from > 1) out.phrase(listQuote);
     for (let at = from; at < to; at++) {
       const item = plainItem(lists.ids[at]);
       if (item === null) {
@@ -114,26 +109,26 @@ function rowWriter(
         return;
       }
       if (at > from) out.byte(COMMA);
-      out.bytes(item);
+      out.phrase(item);
     }
-    if (to - from > 1) out.bytes(listQuote);
-    out.bytes(listClose);
+    if (to - from > 1) out.phrase(listQuote);
+    out.phrase(listClose);
   }
 
   function inputs({ skus, attributes, amounts }: Block, slot: number): void {
     const digits = minorDigits(attributes.baseCurrency[slot]);
     sku(skus, slot);
-    out.bytes(lead.basePrice);
+    out.phrase(lead.basePrice);
     amount(true, amounts.basePrice[slot], AMOUNT_DIGITS, digits);
-    out.bytes(baseCurrencyField(attributes.baseCurrency[slot]));
+    out.phrase(baseCurrencyField(attributes.baseCurrency[slot]));
     amount(amounts.cost[slot] !== NO_COST, amounts.cost[slot], AMOUNT_DIGITS, digits);
-    out.bytes(brandField(attributes.brand[slot]));
-    out.bytes(lead.categories);
+    out.phrase(brandField(attributes.brand[slot]));
+    out.phrase(lead.categories);
     list(attributes.categories, slot);
-    out.bytes(lead.tags);
+    out.phrase(lead.tags);
     list(attributes.tags, slot);
-    out.bytes(lead.version);
-    if (amounts.version[slot] === NO_VERSION) out.bytes(none);
+    out.phrase(lead.version);
+    if (amounts.version[slot] === NO_VERSION) out.phrase(none);
     else out.decimal(amounts.version[slot], 0, 0);
   }
 
@@ -142,27 +137,27 @@ function rowWriter(
     const status = statusOfState(results.state[slot]);
     const currency = currencyOfState(results.state[slot]);
     const digits = minorDigits(currency);
-    out.bytes(statusField(status));
+    out.phrase(statusField(status));
     amount(status === PRICED, results.price[slot], digits, digits);
-    out.bytes(lead.regularPrice);
+    out.phrase(lead.regularPrice);
     amount(status === PRICED, results.regularPrice[slot], digits, digits);
-    out.bytes(currencyField(currency));
+    out.phrase(currencyField(currency));
     if (showsPriorPrice(block, slot)) {
-      out.bytes(lead.priorPrice);
+      out.phrase(lead.priorPrice);
       amount(true, results.priorPrice[slot], digits, digits);
-    } else out.bytes(omitted);
+    } else out.phrase(omitted);
     if (status === UNPRICED)
       out.text(field('reason', unpricedReason(block.attributes.baseCurrency[slot], currency)));
-    else out.bytes(omitted);
+    else out.phrase(omitted);
   }
 
   return (block, slots) => {
-    const start = Buffer.from(field('channel', block.channel) + syntax.lead('sku'));
+    const start = phraseOf(field('channel', block.channel) + syntax.lead('sku'));
     for (const slot of slots) {
-      out.bytes(start);
+      out.phrase(start);
       inputs(block, slot);
       outputs(block, slot);
-      out.bytes(end);
+      out.phrase(end);
     }
   };
 }

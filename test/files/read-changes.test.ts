@@ -112,8 +112,8 @@ t.test('rejects a bad row alone, under the number that a spreadsheet shows', asy
   );
   t.match(rejected, [
     { row: 4, reason: 'basePrice is blank', channel: 'de', sku: 'B' },
-    { row: 6, reason: /4 cells and the header has 3/, sku: 'C' },
-    { row: 7, reason: /2 cells/, sku: 'D' },
+    { row: 6, reason: /header has 3 cells and the row has 4/, sku: 'C' },
+    { row: 7, reason: /row has 2/, sku: 'D' },
     { row: 8, reason: 'sku is blank' },
     { row: 9, reason: /negative/ },
     { row: 10, reason: /spreadsheet has rounded/ },
@@ -158,6 +158,7 @@ t.test('refuses a file that is broken as a whole, and names the cause', async (t
     [Buffer.from('d0cf11e0a1b11ae1', 'hex'), {}, 'application/vnd.ms-excel', /old \.xls/],
     ['[{"sku":"A"},\n{"sku" 1}]', SHOP, 'application/json', /broken in line 2/],
     ['{"sku":"A"}', SHOP, 'application/json', /must be an array/],
+    ['[\n{"sku":"A"}\n]', SHOP, NDJSON, /a JSON array, not NDJSON/],
     [`{}\n${long}`, SHOP, NDJSON, /Line 2 is longer/],
   ] as const) {
     await t.rejects(read(file, options as never, type), { name: 'RepriceError', message }, String(message));
