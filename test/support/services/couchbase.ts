@@ -31,7 +31,16 @@ export async function startCouchbase(folder: string, options: CouchbaseOptions =
     args: [
       ...heapFlags(options.heapMegabytes ?? 3072),
       ...['-Dfile.encoding=UTF-8', '-jar', jar, '--cccp', '--host', '127.0.0.1', '--port', String(restPort)],
-      ...['--nodes', '1', '--replicas', '0', '--vbuckets', '1024', '--buckets', `${BUCKET}:${password}:couchbase`],
+      ...[
+        '--nodes',
+        '1',
+        '--replicas',
+        '0',
+        '--vbuckets',
+        '1024',
+        '--buckets',
+        `${BUCKET}:${password}:couchbase`,
+      ],
     ],
     logFile: join(folder, 'couchbase.log'),
     isReady: async () => {

@@ -17,7 +17,8 @@ export const IS_ROOT: boolean = process.getuid?.() === 0;
 
 // The search servers refuse to run as root, and no other user can read root's home.
 const CACHE =
-  process.env.REPRICE_TEST_CACHE ?? join(IS_ROOT ? '/var/cache' : join(homedir(), '.cache'), 'reprice-services');
+  process.env.REPRICE_TEST_CACHE ??
+  join(IS_ROOT ? '/var/cache' : join(homedir(), '.cache'), 'reprice-services');
 
 /** Resolves to all that the command printed. */
 export async function run(command: string, args: string[], cwd?: string): Promise<string> {
@@ -73,7 +74,9 @@ export async function downloadCouchbaseMock(): Promise<string> {
 export async function downloadElasticsearch(): Promise<string> {
   const name = `elasticsearch-${VERSIONS.elasticsearch}`;
   const artifact = `org.elasticsearch.distribution.integ-test-zip:elasticsearch:${VERSIONS.elasticsearch}:zip`;
-  const unpacked = await cached(name, (folder) => maven(folder, 'dependency:unpack', `-Dartifact=${artifact}`));
+  const unpacked = await cached(name, (folder) =>
+    maven(folder, 'dependency:unpack', `-Dartifact=${artifact}`),
+  );
   return join(unpacked, name);
 }
 
@@ -81,7 +84,13 @@ export async function downloadElasticsearch(): Promise<string> {
 export async function downloadOpenSearch(): Promise<string> {
   const options = ['--yes', '--quiet', '--no-deps', '--always-copy', '--channel', 'conda-forge'];
   const home = await cached(`opensearch-${VERSIONS.opensearch}`, (folder) =>
-    run('micromamba', ['create', ...options, '--prefix', join(folder, 'env'), `opensearch=${VERSIONS.opensearch}`]),
+    run('micromamba', [
+      'create',
+      ...options,
+      '--prefix',
+      join(folder, 'env'),
+      `opensearch=${VERSIONS.opensearch}`,
+    ]),
   );
   return join(home, 'env/libexec/opensearch');
 }

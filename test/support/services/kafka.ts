@@ -35,10 +35,21 @@ export async function startKafka(folder: string, options: KafkaOptions = {}): Pr
     ...options.properties,
   };
   const file = join(folder, 'kafka.properties');
-  await writeFile(file, Object.entries(properties).map(([name, value]) => `${name}=${value}\n`));
+  await writeFile(
+    file,
+    Object.entries(properties).map(([name, value]) => `${name}=${value}\n`),
+  );
   const java = [...heapFlags(options.heapMegabytes ?? 512), '-cp', classPath];
   const clusterId = `A${randomBytes(16).toString('base64url').slice(1)}`;
-  await run('java', [...java, 'kafka.tools.StorageTool', 'format', '--cluster-id', clusterId, '--config', file]);
+  await run('java', [
+    ...java,
+    'kafka.tools.StorageTool',
+    'format',
+    '--cluster-id',
+    clusterId,
+    '--config',
+    file,
+  ]);
 
   const logFile = join(folder, 'kafka.log');
   const server = new ServerProcess({

@@ -9,7 +9,9 @@ const signalled = new Promise((resolve) => {
 });
 
 console.error('Starting the servers. The first run downloads them.');
-const services = await startServices({ search: { engine: values.opensearch ? 'opensearch' : 'elasticsearch' } });
+const services = await startServices({
+  search: { engine: values.opensearch ? 'opensearch' : 'elasticsearch' },
+});
 process.stdout.write(envLines(services.env));
 await signalled;
 await services.stop();
