@@ -24,7 +24,8 @@ export const BlockHead = Type.Object(
     live: Type.Integer({ description: 'Slots that hold a price that was not removed.' }),
     terms: Type.Integer({ description: 'The size of a term table that knows all its term ids.' }),
     segments: Type.Array(Type.Integer(), {
-      description: 'The id of each segment, in a fixed order; 0 for one that is small enough to lie in the head.',
+      description:
+        'The id of each segment, in a fixed order; 0 for one that is small enough to lie in the head.',
     }),
     history: Type.Array(HistoryLink, { description: 'Oldest first.' }),
     positions: Type.Record(Type.String(), Type.Integer(), {

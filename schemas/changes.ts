@@ -25,7 +25,10 @@ export type Tally = Static<typeof Tally>;
 
 export const Receipt = Type.Object(
   { log: Type.String(), offset: Type.Integer(), tally: Tally },
-  { description: "Kept in a block with the changes that it tells of, for a redelivery that skips the block's write." },
+  {
+    description:
+      "Kept in a block with the changes that it tells of, for a redelivery that skips the block's write.",
+  },
 );
 export type Receipt = Static<typeof Receipt>;
 
@@ -44,6 +47,7 @@ export const ImportResult = Type.Object({
   ignored: Type.Integer({ description: 'Accepted rows whose `version` was not above the stored one.' }),
   removed: Type.Integer({ description: 'Prices that a full sync removed.' }),
   ignoredColumns: Type.Array(Type.String()),
+  skippedRows: Type.Integer({ description: "Rows of a shop's export that are not prices." }),
   dryRun: Type.Boolean(),
   stages: StageTimes,
 });

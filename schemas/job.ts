@@ -5,7 +5,11 @@ function Nullable<Schema extends TSchema>(schema: Schema, description?: string):
   return Type.Union([schema, Type.Null()], { description });
 }
 
-export const JobType = Type.Union([Type.Literal('PriceSetting'), Type.Literal('Campaign'), Type.Literal('Recalculation')]);
+export const JobType = Type.Union([
+  Type.Literal('PriceSetting'),
+  Type.Literal('Campaign'),
+  Type.Literal('Recalculation'),
+]);
 
 export const JobStatus = Type.Union([
   Type.Literal('pending'),
@@ -39,7 +43,8 @@ export const Job = Type.Object(
     stages: StageTimes,
     vBuckets: Type.Optional(
       Type.String({
-        description: 'A character for each vBucket: `-` no task, `.` waiting, `r` running, `d` done, `f` failed.',
+        description:
+          'A character for each vBucket: `-` no task, `.` waiting, `r` running, `d` done, `f` failed.',
       }),
     ),
     taskStatuses: Type.Optional(Type.Record(Type.String(), Type.Boolean())),

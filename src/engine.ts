@@ -53,11 +53,20 @@ export interface EngineParts {
   options?: Partial<EngineOptions>;
 }
 
-export function createEngine({ backend, log, clock = systemClock, random = Math.random, ...parts }: EngineParts): Engine {
+export function createEngine({
+  backend,
+  log,
+  clock = systemClock,
+  random = Math.random,
+  ...parts
+}: EngineParts): Engine {
   const given = Object.entries(parts.options ?? {}).filter(([, value]) => value !== undefined);
   const options: EngineOptions = { ...DEFAULT_OPTIONS, ...Object.fromEntries(given) };
   if (options.historyDays < PRIOR_PRICE_DAYS) {
-    throw new RepriceError('cannot_start', `--history-days must be at least ${PRIOR_PRICE_DAYS}: priorPrice needs them`);
+    throw new RepriceError(
+      'cannot_start',
+      `--history-days must be at least ${PRIOR_PRICE_DAYS}: priorPrice needs them`,
+    );
   }
   const { store, index, bus } = backend;
   const catalog = new Catalog(store);

@@ -16,7 +16,10 @@ export const ROLES: readonly string[] = readdirSync(new URL('roles/', import.met
 export async function startWorkers(engine: Engine, roles: readonly string[] = ROLES): Promise<Subscription> {
   const unknown = roles.find((role) => !ROLES.includes(role));
   if (unknown !== undefined) {
-    throw new RepriceError('cannot_start', `There is no role "${unknown}". The roles are ${ROLES.join(', ')}.`);
+    throw new RepriceError(
+      'cannot_start',
+      `There is no role "${unknown}". The roles are ${ROLES.join(', ')}.`,
+    );
   }
   const modules: Role[] = await Promise.all(roles.map((role) => import(`./roles/${role}.js`)));
   const running = await Promise.all(modules.map((role) => role.start(engine)));

@@ -39,7 +39,14 @@ export async function reindexBlocks(engine: Engine, refs: readonly BlockRef[]): 
       if (block.cas === null) return [];
       try {
         const { channel, vBucket, info } = block;
-        return { channel, vBucket, seq: info.seq, stamp: info.stamp, skus: block.skus(), attributes: block.attributes() };
+        return {
+          channel,
+          vBucket,
+          seq: info.seq,
+          stamp: info.stamp,
+          skus: block.skus(),
+          attributes: block.attributes(),
+        };
       } catch (error) {
         errors.push(error);
         return [];

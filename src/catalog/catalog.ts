@@ -18,7 +18,9 @@ const LARGEST_GROUP = 1024;
 const UNREGISTERED = -1;
 
 export function blocksOfChannels(channels: readonly string[]): BlockRef[] {
-  return channels.flatMap((channel) => Array.from({ length: VBUCKETS }, (_, vBucket) => ({ channel, vBucket })));
+  return channels.flatMap((channel) =>
+    Array.from({ length: VBUCKETS }, (_, vBucket) => ({ channel, vBucket })),
+  );
 }
 
 /** Reads blocks. Every block that it hands out has its terms in `terms`. */
@@ -45,10 +47,15 @@ export class Catalog {
         blocks[position] = reread[i];
         return true;
       });
-      const again = await this.#fetchSegments(moved.map((position) => blocks[position]), choice);
+      const again = await this.#fetchSegments(
+        moved.map((position) => blocks[position]),
+        choice,
+      );
       incomplete = again.map((i) => moved[i]);
     }
-    await this.terms.load(blocks.reduce((size, block) => Math.max(size, block.readable ? block.info.terms : 0), 0));
+    await this.terms.load(
+      blocks.reduce((size, block) => Math.max(size, block.readable ? block.info.terms : 0), 0),
+    );
     return blocks;
   }
 
@@ -66,7 +73,9 @@ export class Catalog {
 
   async #loadHeads(refs: readonly BlockRef[]): Promise<StoredBlock[]> {
     await this.channels.learn(refs.map((ref) => ref.channel));
-    const keys = refs.map((ref) => blockKey(this.channels.numberOf(ref.channel) ?? UNREGISTERED, ref.vBucket));
+    const keys = refs.map((ref) =>
+      blockKey(this.channels.numberOf(ref.channel) ?? UNREGISTERED, ref.vBucket),
+    );
     const heads = await this.#store.get(keys);
     return refs.map((ref, i) => new StoredBlock(ref, keys[i], heads[i]));
   }

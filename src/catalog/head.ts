@@ -18,10 +18,15 @@ export interface Head {
 export const INLINE: number = 0;
 export const NO_BYTES: Buffer = Buffer.alloc(0);
 
-export function encodeHead({ info, inline, recentHistory }: Head, columns: HeadColumns, memory: Allocator): Buffer {
+export function encodeHead(
+  { info, inline, recentHistory }: Head,
+  columns: HeadColumns,
+  memory: Allocator,
+): Buffer {
   // Mostly zeros, which take no space.
   const saving = memory.floats(info.slots);
-  for (let slot = 0; slot < info.slots; slot++) saving[slot] = columns.regularPrice[slot] - columns.price[slot];
+  for (let slot = 0; slot < info.slots; slot++)
+    saving[slot] = columns.regularPrice[slot] - columns.price[slot];
   return encodeBinary((writer) => {
     writer.json([info, recentHistory.length]);
     for (const bytes of [...inline, ...recentHistory]) writer.bytes(bytes);

@@ -36,7 +36,13 @@ export function decodeFrame(name: string, bytes: Buffer, memory: Allocator = hea
   const [at, revision, count] = reader.json<number[]>();
   const slots = reader.column(memory.ints(count));
   for (let i = 0; i < count; i++) slots[i] += i === 0 ? -1 : slots[i - 1];
-  return { at, revision, slots, state: reader.column(memory.ints(count)), price: reader.column(memory.floats(count)) };
+  return {
+    at,
+    revision,
+    slots,
+    state: reader.column(memory.ints(count)),
+    price: reader.column(memory.floats(count)),
+  };
 }
 
 export function encodeHistorySegment(frames: readonly Buffer[]): Buffer {
@@ -46,7 +52,11 @@ export function encodeHistorySegment(frames: readonly Buffer[]): Buffer {
 }
 
 /** The encoded frames of some of a block's history segments, in the order of `ids`. */
-export async function readHistorySegments(store: Store, block: StoredBlock, ids: readonly number[]): Promise<Buffer[]> {
+export async function readHistorySegments(
+  store: Store,
+  block: StoredBlock,
+  ids: readonly number[],
+): Promise<Buffer[]> {
   if (ids.length === 0) return [];
   const frames: Buffer[] = [];
   for (const segment of await store.get(ids.map((id) => block.segmentKey(id)))) {

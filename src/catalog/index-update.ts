@@ -10,7 +10,11 @@ export interface IndexedColumns extends BlockRef {
 }
 
 /** The index's view of a block: of some slots, or of all. The columns must outlive the `put`. */
-export function indexUpdateOf(block: IndexedColumns, terms: TermTable, slots?: readonly number[]): IndexUpdate {
+export function indexUpdateOf(
+  block: IndexedColumns,
+  terms: TermTable,
+  slots?: readonly number[],
+): IndexUpdate {
   const { channel, vBucket, seq, skus, attributes } = block;
   const textsAt = ({ starts, ids }: TermLists, slot: number): string[] =>
     Array.from(ids.subarray(starts[slot], starts[slot + 1]), (id) => terms.text(id));

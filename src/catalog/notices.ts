@@ -8,7 +8,10 @@ import { shareOf } from './vbucket.js';
 const BLOCKS_PER_NOTICE = 1000;
 
 /** Tells projections to look at these blocks. A block's notices all take one partition. */
-export async function publishNotices(bus: Bus, blocks: readonly (BlockRef & { seq: number })[]): Promise<void> {
+export async function publishNotices(
+  bus: Bus,
+  blocks: readonly (BlockRef & { seq: number })[],
+): Promise<void> {
   const messages = [...groupBy(blocks, (block) => shareOf(block.vBucket))].flatMap(([key, share]) =>
     slices(share, BLOCKS_PER_NOTICE).map((slice) => {
       const event: NoticeEvent = {

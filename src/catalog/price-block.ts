@@ -63,7 +63,9 @@ export async function priceBlock(
       state[i] = before.state[moved[i]];
       price[i] = before.price[moved[i]];
     }
-    draft.addHistory(encodeFrame({ at: info.writtenAt, revision: info.stamp, slots: moved, state, price }, memory));
+    draft.addHistory(
+      encodeFrame({ at: info.writtenAt, revision: info.stamp, slots: moved, state, price }, memory),
+    );
   }
   return { write: draft.toWrite(after), changed };
 }
@@ -84,7 +86,10 @@ function compare(before: StoredResults, after: StoredResults, seq: number, memor
       changedAt[slot] = seq;
     }
     // A prior price in another currency would mislead.
-    if (discounts[slot] !== before.discounts[slot] || (discounts[slot] !== 0 && state[slot] !== before.state[slot])) {
+    if (
+      discounts[slot] !== before.discounts[slot] ||
+      (discounts[slot] !== 0 && state[slot] !== before.state[slot])
+    ) {
       offersChanged = true;
       changedAt[slot] = seq;
       priorPrice[slot] = NO_PRIOR_PRICE;

@@ -25,7 +25,8 @@ export async function setPriorPrices(
   const beginning = new Uint8Array(after.state.length);
   const consider = (slot: number, state: number, price: number): void => {
     const lowest = after.priorPrice[slot];
-    if (state === after.state[slot] && (lowest === NO_PRIOR_PRICE || price < lowest)) after.priorPrice[slot] = price;
+    if (state === after.state[slot] && (lowest === NO_PRIOR_PRICE || price < lowest))
+      after.priorPrice[slot] = price;
   };
   for (const slot of slots) {
     beginning[slot] = 1;

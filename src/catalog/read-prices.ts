@@ -34,7 +34,11 @@ export async function findPrice(engine: Engine, typedChannel: string, typedSku: 
 }
 
 /** The prices in a scope, by channel, vBucket and slot, from the block `from` on. */
-export async function* scanPrices(engine: Engine, scope: Scope, from?: BlockRef): AsyncGenerator<BlockPrices> {
+export async function* scanPrices(
+  engine: Engine,
+  scope: Scope,
+  from?: BlockRef,
+): AsyncGenerator<BlockPrices> {
   const selector = selectorOf(scope);
   const matcher = new Matcher([selector], engine.catalog.terms);
   if (selectsByTerm(selector)) await engine.index.refresh();

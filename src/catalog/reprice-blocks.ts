@@ -21,7 +21,9 @@ export async function repriceBlocks(
   const needsSkus = (block: StoredBlock): boolean => rulebook.pricer.needsSkus(block.channel, block.vBucket);
   const segments = (block: StoredBlock): SegmentName[] => {
     if (!isBehind(block)) return [];
-    return needsSkus(block) ? ['skus', 'attributes', 'amounts', 'offers'] : ['attributes', 'amounts', 'offers'];
+    return needsSkus(block)
+      ? ['skus', 'attributes', 'amounts', 'offers']
+      : ['attributes', 'amounts', 'offers'];
   };
 
   const outcomes: Rewritten<number>[] = [];

@@ -10,7 +10,8 @@ import type { StoredBlock } from './stored-block.js';
 import type { BlockRef } from './types.js';
 
 /** How one block ended. `seq` and `stamp` are those now stored. */
-export type Rewritten<Result> = BlockRef & ({ seq: number; stamp: number; result: Result } | { error: unknown });
+export type Rewritten<Result> = BlockRef &
+  ({ seq: number; stamp: number; result: Result } | { error: unknown });
 
 export interface Rewrite<Result> {
   segments: SegmentChoice;

@@ -14,7 +14,14 @@ import {
   type HeadColumns,
   INLINE,
 } from './head.js';
-import { decodeAmounts, decodeAttributes, decodeOffers, decodeSkus, SEGMENTS, type SegmentName } from './segments.js';
+import {
+  decodeAmounts,
+  decodeAttributes,
+  decodeOffers,
+  decodeSkus,
+  SEGMENTS,
+  type SegmentName,
+} from './segments.js';
 import type { Skus } from './skus.js';
 import type { BlockRef } from './types.js';
 

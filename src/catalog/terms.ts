@@ -1,11 +1,10 @@
 import type { TermPage } from '../../schemas/catalog.js';
 import { RepriceError } from '../errors.js';
 import { LIMITS } from '../limits.js';
-import type { Store } from '../ports.js';
+import type { Cas, Store } from '../ports.js';
 import type { TermTable } from '../pricing/columns.js';
 import { encodeDocument, readDocuments } from '../storage/documents.js';
 import { damaged } from '../storage/format.js';
-import type { Cas } from '../ports.js';
 
 const PAGE_SIZE = 1024;
 
@@ -43,7 +42,8 @@ export class Terms implements TermTable {
   async load(size: number = Number.POSITIVE_INFINITY): Promise<void> {
     if (this.size >= size) return;
     await this.#inTurn(() => this.#catchUp());
-    if (Number.isFinite(size) && this.size < size) throw damaged('The term table', 'its last terms are missing');
+    if (Number.isFinite(size) && this.size < size)
+      throw damaged('The term table', 'its last terms are missing');
   }
 
   /** Gives each term an id, durably. */
@@ -56,7 +56,10 @@ export class Terms implements TermTable {
         if (missing.length === 0) return;
         if (this.size + missing.length > LIMITS.terms) {
           const limit = LIMITS.terms.toLocaleString('en');
-          throw new RepriceError('limit_exceeded', `A catalogue holds at most ${limit} distinct brands, categories and tags`);
+          throw new RepriceError(
+            'limit_exceeded',
+            `A catalogue holds at most ${limit} distinct brands, categories and tags`,
+          );
         }
         await this.#append(missing);
       }
@@ -66,7 +69,10 @@ export class Terms implements TermTable {
   /** Fills the last page as far as it goes. If another writer got there first, nothing happens. */
   async #append(texts: string[]): Promise<void> {
     const page = Math.floor(this.size / PAGE_SIZE);
-    const terms = this.#texts.slice(page * PAGE_SIZE).concat(texts.slice(0, PAGE_SIZE)).slice(0, PAGE_SIZE);
+    const terms = this.#texts
+      .slice(page * PAGE_SIZE)
+      .concat(texts.slice(0, PAGE_SIZE))
+      .slice(0, PAGE_SIZE);
     const value = encodeDocument({ terms } satisfies TermPage);
     await this.#store.write([{ key: `terms/${page}`, value, cas: this.#lastPageCas }]);
   }

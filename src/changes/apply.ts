@@ -7,9 +7,15 @@ import type { Engine } from '../engine.js';
 import { messageOf } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import type { Stopwatch } from '../stopwatch.js';
-import { type BlockChanges, type ChangeBatch, type ChangesByBlock, groupByBlock, offsetsOfRun } from './batch.js';
-import { editBlock } from './edit-block.js';
+import {
+  type BlockChanges,
+  type ChangeBatch,
+  type ChangesByBlock,
+  groupByBlock,
+  offsetsOfRun,
+} from './batch.js';
 import { NEW_PRICE_NEEDS } from './block-editor.js';
+import { editBlock } from './edit-block.js';
 import { DELETED, NAME_ONLY } from './records.js';
 import { addTally, emptyTally, keepFirstErrors, reject } from './tally.js';
 
@@ -19,13 +25,18 @@ export const TOO_MANY_CHANNELS: string = `A catalogue holds at most ${LIMITS.cha
  * Applies a batch with one write for each block, in the protocol's order: the block, the index, the revision
  * check, the notice. Safe to repeat. Returns a tally for each submission.
  */
-export async function applyChanges(engine: Engine, batch: ChangeBatch, stopwatch: Stopwatch): Promise<Tally[]> {
+export async function applyChanges(
+  engine: Engine,
+  batch: ChangeBatch,
+  stopwatch: Stopwatch,
+): Promise<Tally[]> {
   const { catalog } = engine;
   const byBlock = groupByBlock(batch);
   const tallies = batch.submissions.map(emptyTally);
   const [rulebook] = await Promise.all([engine.rulebooks.forWriting(), catalog.terms.load()]);
   const refs = await registeredBlocks(engine, batch, byBlock, tallies);
-  const changesOf = ({ channel, vBucket }: BlockRef): BlockChanges => byBlock.get(channel)?.get(vBucket) as BlockChanges;
+  const changesOf = ({ channel, vBucket }: BlockRef): BlockChanges =>
+    byBlock.get(channel)?.get(vBucket) as BlockChanges;
   const firstOffsets = new Map(batch.submissions.toReversed().map(({ log, offset }) => [log, offset]));
   const context = { engine, batch, rulebook, firstOffsets };
 
@@ -67,9 +78,12 @@ async function registeredBlocks(
     batch.records.read(offset);
     return batch.records.needsSlot;
   };
-  const isNeeded = (channel: string): boolean => blocksOf(channel).some(({ offsets }) => offsets.some(needsSlot));
+  const isNeeded = (channel: string): boolean =>
+    blocksOf(channel).some(({ offsets }) => offsets.some(needsSlot));
   await channels.learn(byBlock.keys());
-  await channels.register([...byBlock.keys()].filter((name) => channels.numberOf(name) === undefined && isNeeded(name)));
+  await channels.register(
+    [...byBlock.keys()].filter((name) => channels.numberOf(name) === undefined && isNeeded(name)),
+  );
   return [...byBlock.keys()].flatMap((channel) => {
     if (channels.numberOf(channel) !== undefined) return blocksOf(channel);
     const reason = isNeeded(channel) ? TOO_MANY_CHANNELS : NEW_PRICE_NEEDS;

@@ -146,7 +146,11 @@ export class BlockEditor {
     return {
       skus: this.#skus,
       attributes: forIndex || reindexed.length > 0 ? this.#buildAttributes(slots) : attributes,
-      amounts: { basePrice: basePrice.subarray(0, slots), cost: cost.subarray(0, slots), version: version.subarray(0, slots) },
+      amounts: {
+        basePrice: basePrice.subarray(0, slots),
+        cost: cost.subarray(0, slots),
+        version: version.subarray(0, slots),
+      },
       live: this.#live,
       edited,
       reindexed,

@@ -37,7 +37,12 @@ export async function consumePriceChanges(engine: Engine, deliveries: readonly D
     } catch (error) {
       const reason = `The message is not JSON: ${messageOf(error)}`;
       await sendToDeadLetters(engine, 'price-changes', delivery, reason);
-      rejections.push({ source: sourceOf(delivery), row: 1, reason, change: delivery.value.slice(0, KEPT_TEXT) });
+      rejections.push({
+        source: sourceOf(delivery),
+        row: 1,
+        reason,
+        change: delivery.value.slice(0, KEPT_TEXT),
+      });
     }
     for (const [position, row] of message.rows.entries()) {
       const change = changeFromJson(row, position + 1);
@@ -66,7 +71,11 @@ async function apply(engine: Engine, messages: readonly ReadMessage[]): Promise<
 }
 
 function rejectionOf({ delivery, rows }: ReadMessage, error: Omit<Rejection, 'source'>): Rejection {
-  return { ...error, source: sourceOf(delivery), change: JSON.stringify(rows[error.row - 1]).slice(0, KEPT_TEXT) };
+  return {
+    ...error,
+    source: sourceOf(delivery),
+    change: JSON.stringify(rows[error.row - 1]).slice(0, KEPT_TEXT),
+  };
 }
 
 function sourceOf({ log, offset }: Delivery): string {

@@ -30,7 +30,10 @@ export async function consumeSubmissions(engine: Engine, deliveries: readonly De
     await applyBatch(engine, batch);
     await removeParts(engine, batch);
   }
-  await removeParts(engine, deliveries.filter((delivery) => !fresh.includes(delivery)));
+  await removeParts(
+    engine,
+    deliveries.filter((delivery) => !fresh.includes(delivery)),
+  );
 }
 
 /** A dry run must not see changes that are not yet written, nor lend its own to others. */
@@ -65,7 +68,10 @@ async function applyBatch(engine: Engine, deliveries: readonly Delivered[]): Pro
         end += run.length;
       }
       const { replace: channel } = event;
-      replaces = channel === undefined ? undefined : vBucketsOfShare(event.share).map((vBucket) => ({ channel, vBucket }));
+      replaces =
+        channel === undefined
+          ? undefined
+          : vBucketsOfShare(event.share).map((vBucket) => ({ channel, vBucket }));
     } catch (error) {
       if (isOutage(error)) throw error;
       failures.set(delivery, messageOf(error));
@@ -74,7 +80,11 @@ async function applyBatch(engine: Engine, deliveries: readonly Delivered[]): Pro
     submissions.push({ log, offset, end, channels: event.channels, guarded: event.guarded, replaces });
   }
   const records = new RecordReader(Buffer.concat(runs.splice(0)));
-  const tallies = await applyChanges(engine, { records, submissions, dryRun: deliveries[0].event.dryRun }, stopwatch);
+  const tallies = await applyChanges(
+    engine,
+    { records, submissions, dryRun: deliveries[0].event.dryRun },
+    stopwatch,
+  );
   const booked = new Set<string>();
   const writes = deliveries.map((delivery, i) => {
     const failure = failures.get(delivery);

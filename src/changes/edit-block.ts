@@ -72,16 +72,27 @@ export async function editBlock(
   const { skus, attributes, amounts } = edited;
   const seq = applied ? info.seq : block.info.seq;
   const indexUpdate =
-    toIndex.length > 0 ? indexUpdateOf({ channel, vBucket, seq, skus, attributes }, engine.catalog.terms, toIndex) : undefined;
+    toIndex.length > 0
+      ? indexUpdateOf({ channel, vBucket, seq, skus, attributes }, engine.catalog.terms, toIndex)
+      : undefined;
   const result = { tallies, indexUpdate };
   if (!applied) return { result };
 
   if (receipts.length + storedReceipts.length > 0) {
-    draft.setSegment('receipts', receipts.length > 0 ? encodeBinary((writer) => writer.json(receipts)) : NO_BYTES);
+    draft.setSegment(
+      'receipts',
+      receipts.length > 0 ? encodeBinary((writer) => writer.json(receipts)) : NO_BYTES,
+    );
   }
   storeInputs(draft, edited, engine.catalog.terms.size);
   const target = block.info.stamp > rulebook.revision ? await engine.rulebooks.forWriting() : rulebook;
-  const { write } = await priceBlock(engine, draft, target, { channel, vBucket, attributes, amounts, skus }, edited.edited);
+  const { write } = await priceBlock(
+    engine,
+    draft,
+    target,
+    { channel, vBucket, attributes, amounts, skus },
+    edited.edited,
+  );
   return { write, result };
 }
 

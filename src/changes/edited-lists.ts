@@ -15,7 +15,10 @@ export class EditedLists {
   constructor(stored: TermLists, records: RecordReader, capacity: number, memory: Allocator) {
     this.#stored = stored;
     this.#records = records;
-    this.#sources = memory.ints(capacity).fill(STORED).fill(CLEARED, stored.starts.length - 1);
+    this.#sources = memory
+      .ints(capacity)
+      .fill(STORED)
+      .fill(CLEARED, stored.starts.length - 1);
   }
 
   set(slot: number, recordOffset: number): void {
@@ -42,7 +45,8 @@ export class EditedLists {
     for (let slot = 0; slot < slots; slot++) starts[slot + 1] = starts[slot] + this.#lengthOf(slot);
     const ids = new Int32Array(starts[slots]);
     for (let slot = 0; slot < slots; slot++) {
-      for (let at = starts[slot]; at < starts[slot + 1]; at++) ids[at] = this.#itemOf(slot, at - starts[slot]);
+      for (let at = starts[slot]; at < starts[slot + 1]; at++)
+        ids[at] = this.#itemOf(slot, at - starts[slot]);
     }
     return { starts, ids };
   }

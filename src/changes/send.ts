@@ -31,7 +31,10 @@ export async function send(
   const events = shares.flatMap((share) => eventsOf(share, template));
   const total: SubmissionOutcome = { tally: emptyTally(), stages: {} };
   if (events.length === 0) return total;
-  await engine.bus.publish('submissions', events.map((event) => ({ key: event.share, value: JSON.stringify(event) })));
+  await engine.bus.publish(
+    'submissions',
+    events.map((event) => ({ key: event.share, value: JSON.stringify(event) })),
+  );
   let waiting = events.map(({ id }) => outcomeKey(id));
   for (let heardAt = engine.clock.now(); ; ) {
     const written = engine.store.nextWrite();
@@ -45,7 +48,10 @@ export async function send(
     waiting = waiting.filter((_, i) => !outcomes[i]);
     if (waiting.length === 0) return total;
     if (engine.clock.now() - heardAt > PATIENCE) {
-      throw new RepriceError('unavailable', 'The changes are queued, but no change consumer has applied them yet');
+      throw new RepriceError(
+        'unavailable',
+        'The changes are queued, but no change consumer has applied them yet',
+      );
     }
     await written;
   }

@@ -52,7 +52,9 @@ export class Spill {
   /** The shares that have records or, with `all`, every share. Call `storeFullParts` first. */
   finish(all: boolean): SpilledShare[] {
     for (let share = 0; all && share < SHARES; share++) this.writerOf(share);
-    return this.#shares.flatMap((held, share) => (held ? { share, parts: held.parts, rest: this.#take(held.writer) } : []));
+    return this.#shares.flatMap((held, share) =>
+      held ? { share, parts: held.parts, rest: this.#take(held.writer) } : [],
+    );
   }
 
   discard(): Promise<void> {

@@ -29,7 +29,7 @@ export interface SubmitOptions {
   request?: () => IdempotentRequest | undefined;
 }
 
-export type SubmitResult = Omit<ImportResult, 'ignoredColumns'>;
+export type SubmitResult = Omit<ImportResult, 'ignoredColumns' | 'skippedRows'>;
 
 /**
  * Applies price changes, and resolves once they are durable, priced and readable. Nothing is applied until
@@ -47,7 +47,15 @@ export async function submitChanges(
   const encoder = new ChangeEncoder(engine.catalog.terms, (vBucket) => spill.writerOf(vBucket), dryRun);
   const { channels } = encoder;
   const outcomeSeconds = (10 * MINUTE) / SECOND;
-  let template: SubmissionTemplate = { id, channels, guarded: !confirm, dryRun, keepParts: false, outcomeSeconds, replace };
+  let template: SubmissionTemplate = {
+    id,
+    channels,
+    guarded: !confirm,
+    dryRun,
+    keepParts: false,
+    outcomeSeconds,
+    replace,
+  };
   const tally = emptyTally();
   let rows = 0;
   let shares: SpilledShare[];
@@ -69,7 +77,11 @@ export async function submitChanges(
   const outcome = await send(engine, shares, template);
   addTally(tally, outcome.tally);
   const { rejected, errors, repeated, ignored, removed } = keepFirstErrors(tally);
-  if (!dryRun) await recordRejected(engine, errors.map((error) => ({ ...error, source: `request ${template.id}` })));
+  if (!dryRun)
+    await recordRejected(
+      engine,
+      errors.map((error) => ({ ...error, source: `request ${template.id}` })),
+    );
   return {
     accepted: rows - rejected,
     rejected,
@@ -94,17 +106,25 @@ async function encodeChunk(
   for (const error of rejected) {
     reject(tally, error);
     const { row, channel, sku } = error;
-    if (sku !== undefined && channel !== undefined && channel === replace) encoder.add({ row, channel, sku }, NAME_ONLY);
+    if (replace === undefined || sku === undefined) continue;
+    if ((channel ?? replace) === replace) encoder.add({ row, channel: replace, sku }, NAME_ONLY);
   }
   const { channels } = engine.catalog;
   if (encoder.channels.slice(channelsBefore).every((name) => channels.numberOf(name) !== undefined)) return;
   // Most likely the wrong column was taken for the channel. Registered channels are for good, so none is.
   if (new Set([...(await channels.list()), ...encoder.channels]).size > LIMITS.channels) {
-    throw new RepriceError('limit_exceeded', `${TOO_MANY_CHANNELS}, and this request would pass that. Nothing was applied.`);
+    throw new RepriceError(
+      'limit_exceeded',
+      `${TOO_MANY_CHANNELS}, and this request would pass that. Nothing was applied.`,
+    );
   }
 }
 
-async function guardSync(engine: Engine, shares: readonly SpilledShare[], template: SubmissionTemplate): Promise<void> {
+async function guardSync(
+  engine: Engine,
+  shares: readonly SpilledShare[],
+  template: SubmissionTemplate,
+): Promise<void> {
   const trial = { ...template, id: `${template.id}/trial`, dryRun: true, keepParts: true };
   const { removed, kept } = (await send(engine, shares, trial)).tally;
   if (removed <= GUARDED_REMOVAL * (removed + kept)) return;
@@ -118,7 +138,9 @@ async function guardSync(engine: Engine, shares: readonly SpilledShare[], templa
 /** Returns the id for a request with an Idempotency-Key. Consumers skip an id whose outcome is stored. */
 async function claim(engine: Engine, request: IdempotentRequest): Promise<string> {
   const key = `request/${request.key}`;
-  const [cas] = await engine.store.write([{ key, value: encodeDocument(request), cas: null, ttlSeconds: DAY / SECOND }]);
+  const [cas] = await engine.store.write([
+    { key, value: encodeDocument(request), cas: null, ttlSeconds: DAY / SECOND },
+  ]);
   const first = cas === undefined ? await readDocument<IdempotentRequest>(engine.store, key) : request;
   if (first && first.fingerprint !== request.fingerprint) throw keyReused();
   return `${request.key}-${request.fingerprint.slice(0, 16)}`;

@@ -40,7 +40,10 @@ export async function advance(
   if (plan) await emitTasks(engine, id, plan, released);
   if (plan && wrote && progress.endedAt !== null) {
     await writeJobDocument(engine, revision, plan, progress);
-    engine.log.info({ jobId: id, done: progress.done, tasks: plan.tasks, changed: progress.changed }, 'Job ended');
+    engine.log.info(
+      { jobId: id, done: progress.done, tasks: plan.tasks, changed: progress.changed },
+      'Job ended',
+    );
   }
   return progress;
 }
@@ -49,11 +52,22 @@ function windowOf(plan: Plan, prices: number): number {
   return Math.min(LARGEST_WINDOW, Math.max(SMALLEST_WINDOW, Math.floor(prices / plan.taskCost) || 0));
 }
 
-export async function emitTasks(engine: Engine, jobId: string, plan: Plan, numbers: readonly number[]): Promise<void> {
+export async function emitTasks(
+  engine: Engine,
+  jobId: string,
+  plan: Plan,
+  numbers: readonly number[],
+): Promise<void> {
   if (numbers.length === 0) return;
   const messages = numbers.map((number) => {
     const task = plan.task(number);
-    const event: TaskEvent = { version: 1, taskId: taskId(jobId, task), jobId, vBucket: task.vBucket, page: task.page };
+    const event: TaskEvent = {
+      version: 1,
+      taskId: taskId(jobId, task),
+      jobId,
+      vBucket: task.vBucket,
+      page: task.page,
+    };
     return { key: number, value: JSON.stringify(event) };
   });
   await engine.bus.publish('tasks', messages);
@@ -67,7 +81,10 @@ export async function writeJobDocument(
   progress: JobProgress,
 ): Promise<void> {
   await updateDocument<Job>(engine.store, jobKeys(revision.job.id).job, (stored) => {
-    const isNewer = !stored || progress.done > stored.tasks.done || (!stored.endedAt && progress.endedAt !== null);
-    return isNewer ? jobView(revision, progress, engine.clock.now(), { plan, taskStatuses: true }) : undefined;
+    const isNewer =
+      !stored || progress.done > stored.tasks.done || (!stored.endedAt && progress.endedAt !== null);
+    return isNewer
+      ? jobView(revision, progress, engine.clock.now(), { plan, taskStatuses: true })
+      : undefined;
   });
 }

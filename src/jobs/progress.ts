@@ -44,7 +44,12 @@ export function taskStatusReader(progress: JobProgress): (number: number) => Tas
 }
 
 /** Only an open task takes an outcome, so each is counted once however often its event comes. */
-export function mark(progress: JobProgress, outcomes: readonly TaskOutcome[], now: number, options: EngineOptions): void {
+export function mark(
+  progress: JobProgress,
+  outcomes: readonly TaskOutcome[],
+  now: number,
+  options: EngineOptions,
+): void {
   const open = new Set(progress.open);
   for (const outcome of outcomes) {
     if (!open.delete(outcome.number)) continue;

@@ -34,14 +34,16 @@ export async function isSettled(engine: Engine, revision: number): Promise<boole
 
 /** Undefined for a job that was cleaned up. */
 export async function findProgress(engine: Engine, revision: JobRevision): Promise<JobProgress | undefined> {
-  const read = (): Promise<JobProgress | undefined> => readDocument(engine.store, jobKeys(revision.job.id).progress);
+  const read = (): Promise<JobProgress | undefined> =>
+    readDocument(engine.store, jobKeys(revision.job.id).progress);
   // The job may have run and settled between the first two reads.
   return (await read()) ?? ((await isSettled(engine, revision.number)) ? read() : newProgress(revision.at));
 }
 
 export async function readProgress(engine: Engine, revision: JobRevision): Promise<JobProgress> {
   const progress = await findProgress(engine, revision);
-  if (!progress) throw new RepriceError('not_found', `Job ${revision.job.id} completed, and has been cleaned up`);
+  if (!progress)
+    throw new RepriceError('not_found', `Job ${revision.job.id} completed, and has been cleaned up`);
   return progress;
 }
 
@@ -55,9 +57,17 @@ export async function readJob(
   return jobView(revision, progress, engine.clock.now(), { ...details, plan });
 }
 
-/** Resolves when the job has ended, or the signal aborts. */
-export async function waitForJob(engine: Engine, revision: JobRevision, signal?: AbortSignal): Promise<void> {
-  await waitFor(engine.store, async () => (await readProgress(engine, revision)).endedAt ?? undefined, signal);
+/** Resolves when the job has ended, or `givenUp` says so. */
+export async function waitForJob(
+  engine: Engine,
+  revision: JobRevision,
+  givenUp?: () => boolean,
+): Promise<void> {
+  await waitFor(
+    engine.store,
+    async () => (await readProgress(engine, revision)).endedAt ?? undefined,
+    givenUp,
+  );
 }
 
 /** Jobs from the revision `from` down, until the cleaned-up ones begin. Unsettled jobs are never cleaned up. */
@@ -74,7 +84,13 @@ export async function* jobsNewestFirst(engine: Engine, from: number): AsyncGener
   }
 }
 
-export async function readAllProgress(engine: Engine, jobIds: readonly string[]): Promise<(JobProgress | undefined)[]> {
-  const found = await readDocuments<JobProgress>(engine.store, jobIds.map((id) => jobKeys(id).progress));
+export async function readAllProgress(
+  engine: Engine,
+  jobIds: readonly string[],
+): Promise<(JobProgress | undefined)[]> {
+  const found = await readDocuments<JobProgress>(
+    engine.store,
+    jobIds.map((id) => jobKeys(id).progress),
+  );
   return found.map((document) => document?.content);
 }

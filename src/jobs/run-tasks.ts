@@ -31,7 +31,10 @@ export async function runTasks(
     stopwatch.lap('lookUp');
     const blocks = await repriceBlocks(engine, refs, revision.number, stopwatch);
     // Also for blocks that needed no write: an earlier attempt may have died between the two.
-    await publishNotices(engine.bus, blocks.filter((block) => 'seq' in block));
+    await publishNotices(
+      engine.bus,
+      blocks.filter((block) => 'seq' in block),
+    );
     stopwatch.lap('publish');
     const byVBucket = groupBy(blocks, (block) => block.vBucket);
     return tasks.map((task, i) => outcomeOf(task, pages[i], byVBucket.get(task.vBucket) ?? []));
@@ -41,7 +44,11 @@ export async function runTasks(
   }
 }
 
-function outcomeOf({ number }: PlannedTask, page: Page, inVBucket: readonly Rewritten<number>[]): TaskOutcome {
+function outcomeOf(
+  { number }: PlannedTask,
+  page: Page,
+  inVBucket: readonly Rewritten<number>[],
+): TaskOutcome {
   const channels = new Set(page.channels);
   const blocks = inVBucket.filter((block) => channels.has(block.channel));
   const failed = blocks.find((block) => 'error' in block);

@@ -30,7 +30,9 @@ export class Sweep {
   async run(): Promise<void> {
     const { store, rulebooks, log } = this.#engine;
     await commit(this.#engine, SYSTEM, ({ snapshot }) =>
-      snapshot.pricingVersion < PRICING_VERSION ? recalculate({}, 'Recalculated with new pricing code') : undefined,
+      snapshot.pricingVersion < PRICING_VERSION
+        ? recalculate({}, 'Recalculated with new pricing code')
+        : undefined,
     );
     const state = (await readDocument<SweepState>(store, SWEEP_KEY)) ?? NOTHING_SWEPT;
     const rulebook = await rulebooks.current();
@@ -68,7 +70,8 @@ export class Sweep {
       await writeJobDocument(engine, revision, plan, progress);
       return true;
     }
-    if (Object.values(progress.failures).some(({ retryAt }) => retryAt !== null)) await advance(engine, revision);
+    if (Object.values(progress.failures).some(({ retryAt }) => retryAt !== null))
+      await advance(engine, revision);
     if (this.#isDue(number, progress.touchedAt + engine.options.stallTime)) {
       if (progress.endedAt === null) await emitTasks(engine, revision.job.id, plan, progress.open);
       else await writeJobDocument(engine, revision, plan, progress);

@@ -18,14 +18,26 @@ export interface JobDetails {
 
 /** A vBucket shows the last of these that one of its tasks has. */
 const MAP_CHARACTERS = '-d.rf';
-const MAP_CHARACTER: Record<TaskStatus, string> = { done: 'd', waiting: '.', running: 'r', retrying: 'r', failed: 'f' };
+const MAP_CHARACTER: Record<TaskStatus, string> = {
+  done: 'd',
+  waiting: '.',
+  running: 'r',
+  retrying: 'r',
+  failed: 'f',
+};
 
-export function jobView(revision: JobRevision, progress: JobProgress, now: number, details: JobDetails = {}): Job {
+export function jobView(
+  revision: JobRevision,
+  progress: JobProgress,
+  now: number,
+  details: JobDetails = {},
+): Job {
   const { planned, done, endedAt } = progress;
   const status = statusOf(progress);
   const share = planned && planned.tasks > 0 ? done / planned.tasks : 0;
   const seconds = Math.max((endedAt ?? now) - (planned?.at ?? now), 1) / SECOND;
-  const remaining = status === 'running' && share > 0 ? Math.round((10 * seconds * (1 - share)) / share) / 10 : null;
+  const remaining =
+    status === 'running' && share > 0 ? Math.round((10 * seconds * (1 - share)) / share) / 10 : null;
   const tasks = details.plan ?? [];
   return {
     id: revision.job.id,
@@ -44,7 +56,9 @@ export function jobView(revision: JobRevision, progress: JobProgress, now: numbe
     stages: progress.stages,
     vBuckets: details.vBuckets ? vBucketMap(taskViews(revision.job.id, tasks, progress)) : undefined,
     taskStatuses: details.taskStatuses
-      ? Object.fromEntries(taskViews(revision.job.id, tasks, progress).map((task) => [task.id, task.status === 'done']))
+      ? Object.fromEntries(
+          taskViews(revision.job.id, tasks, progress).map((task) => [task.id, task.status === 'done']),
+        )
       : undefined,
   };
 }
@@ -62,7 +76,8 @@ export function taskViews(jobId: string, plan: Plan | never[], progress: JobProg
 }
 
 function messageFor(progress: JobProgress): string | undefined {
-  if (progress.planned?.tasks === 0) return 'The scope matches no prices, so there was nothing to recalculate.';
+  if (progress.planned?.tasks === 0)
+    return 'The scope matches no prices, so there was nothing to recalculate.';
   return Object.values(progress.failures).find(({ retryAt }) => retryAt === null)?.error;
 }
 

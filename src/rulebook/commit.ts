@@ -62,7 +62,10 @@ export async function commit<Decision extends Change | undefined>(
     const revision = draftRevision(engine, rulebook, change, caller);
     if (await engine.rulebooks.insert(revision)) {
       // The change stands whether or not the event goes out: the sweeper finds it.
-      if (revision.job) await announce(engine, [revision.number]).catch((err) => engine.log.warn({ err }, 'Left a revision to the sweeper'));
+      if (revision.job)
+        await announce(engine, [revision.number]).catch((err) =>
+          engine.log.warn({ err }, 'Left a revision to the sweeper'),
+        );
       return revision;
     }
   }
@@ -90,5 +93,8 @@ async function earlierRevision(
 }
 
 export function keyReused(): RepriceError {
-  return new RepriceError('idempotency_key_reused', 'This Idempotency-Key was already used for a different request');
+  return new RepriceError(
+    'idempotency_key_reused',
+    'This Idempotency-Key was already used for a different request',
+  );
 }

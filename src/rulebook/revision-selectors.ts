@@ -11,7 +11,11 @@ const NARROWEST_FIRST: readonly ScopeKey[] = ['sku', 'tag', 'brand', 'category',
  * A few selectors that cover every price that a revision could move. They are exact unless the revision
  * has very many unlike scopes; then they cover more, which costs time and changes no price.
  */
-export function selectorsOf({ put, replaced, scope }: Pick<Revision, 'put' | 'replaced' | 'scope'>): Selector[] {
+export function selectorsOf({
+  put,
+  replaced,
+  scope,
+}: Pick<Revision, 'put' | 'replaced' | 'scope'>): Selector[] {
   const scopes = [...put, ...replaced].map((setting) => setting.scope).concat(scope ?? []);
   let selectors = merged(scopes.map(selectorOf));
   if (selectors.length > MOST_SELECTORS) selectors = merged(selectors.map((one) => reducedTo(one, true)));
@@ -36,7 +40,9 @@ function merged(selectors: readonly Selector[]): Selector[] {
     groups.set(shape, group);
     for (const value of (key && selector[key]) ?? []) group.values.add(value);
   }
-  return [...groups.values()].map(({ selector, key, values }) => (key ? { ...selector, [key]: [...values] } : selector));
+  return [...groups.values()].map(({ selector, key, values }) =>
+    key ? { ...selector, [key]: [...values] } : selector,
+  );
 }
 
 function reducedTo(selector: Selector, keepChannel: boolean): Selector {

@@ -10,7 +10,11 @@ import type { Rulebook } from './rulebook.js';
 
 export function addSettings(rulebook: Rulebook, drafts: readonly SettingDraft[]): Change {
   const put = drafts.map((draft, i): Setting => ({ id: rulebook.snapshot.nextSettingId + i, ...draft }));
-  return settingChange(put.length === 1 ? `Added ${describe(put[0])}` : `Added ${put.length} settings`, put, []);
+  return settingChange(
+    put.length === 1 ? `Added ${describe(put[0])}` : `Added ${put.length} settings`,
+    put,
+    [],
+  );
 }
 
 export function editSetting(rulebook: Rulebook, id: number, draft: SettingDraft): Change {
@@ -59,7 +63,10 @@ export function existingSetting(rulebook: Rulebook, id: number): Setting {
 function editableSetting(rulebook: Rulebook, id: number): Setting {
   const setting = existingSetting(rulebook, id);
   if (setting.campaign !== undefined) {
-    throw new RepriceError('conflict', `Setting ${id} belongs to campaign ${setting.campaign}: change the campaign`);
+    throw new RepriceError(
+      'conflict',
+      `Setting ${id} belongs to campaign ${setting.campaign}: change the campaign`,
+    );
   }
   return setting;
 }
@@ -69,7 +76,12 @@ function asStored(setting: Setting): Setting {
 }
 
 function settingChange(summary: string, put: Setting[], replaced: Setting[]): Change {
-  return { summary, job: { type: 'PriceSetting', externalId: (put[0] ?? replaced[0])?.id ?? null }, put, replaced };
+  return {
+    summary,
+    job: { type: 'PriceSetting', externalId: (put[0] ?? replaced[0])?.id ?? null },
+    put,
+    replaced,
+  };
 }
 
 function describe({ id, type, name }: Setting): string {

@@ -124,7 +124,9 @@ class BinaryWriter {
 const sharedWriter = new BinaryWriter();
 
 /** `write` must not encode another document. */
-export function encodeBinary(write: (writer: Pick<BinaryWriter, 'bytes' | 'json' | 'column'>) => void): Buffer {
+export function encodeBinary(
+  write: (writer: Pick<BinaryWriter, 'bytes' | 'json' | 'column'>) => void,
+): Buffer {
   return sharedWriter.document(write);
 }
 

@@ -51,7 +51,9 @@ export async function readDocuments<Content>(
   keys: readonly string[],
 ): Promise<(Versioned<Content> | undefined)[]> {
   const found = await store.get(keys);
-  return found.map((stored, i) => stored && { content: decodeDocument(keys[i], stored.value), cas: stored.cas });
+  return found.map(
+    (stored, i) => stored && { content: decodeDocument(keys[i], stored.value), cas: stored.cas },
+  );
 }
 
 export async function readDocument<Content>(store: Store, key: string): Promise<Content | undefined> {
@@ -83,16 +85,16 @@ export async function updateDocument<Content extends object>(
   }
 }
 
-/** Polls until `read` gives a value, or the signal aborts. */
+/** Polls until `read` gives a value, or `givenUp` says so. */
 export async function waitFor<Value>(
   store: Store,
   read: () => Promise<Value | undefined>,
-  signal?: AbortSignal,
+  givenUp: () => boolean = () => false,
 ): Promise<Value | undefined> {
   for (;;) {
     const written = store.nextWrite();
     const value = await read();
-    if (value !== undefined || signal?.aborted) return value;
+    if (value !== undefined || givenUp()) return value;
     await written;
   }
 }

@@ -32,7 +32,12 @@ export function start(engine: Engine): Promise<Subscription> {
       const plan = revision && (await engine.plans.of(jobId));
       if (!plan) return undefined;
       const { number, at, summary, job } = revision;
-      jobs.set(jobId, { revision: { number, at, summary, job }, plan, selectors: selectorsOf(revision), unreported: {} });
+      jobs.set(jobId, {
+        revision: { number, at, summary, job },
+        plan,
+        selectors: selectorsOf(revision),
+        unreported: {},
+      });
     }
     return jobs.get(jobId);
   }
@@ -55,7 +60,10 @@ export function start(engine: Engine): Promise<Subscription> {
     schema: TaskEvent,
     maxBatch: 1024,
     async handle(batch) {
-      const byJob = groupBy(batch.map(({ event }) => event), (event) => event.jobId);
+      const byJob = groupBy(
+        batch.map(({ event }) => event),
+        (event) => event.jobId,
+      );
       for (const [jobId, events] of [...byJob].sort(([, a], [, b]) => a.length - b.length)) {
         await work(jobId, events).catch((error: unknown) => {
           if (isOutage(error)) throw error;
@@ -72,7 +80,8 @@ async function runAndMark(engine: Engine, job: KnownJob, tasks: readonly Planned
   const stopwatch = new Stopwatch();
   const outcomes = await runTasks(engine, job, tasks, stopwatch);
   for (const [i, outcome] of outcomes.entries()) {
-    if ('error' in outcome) engine.log.warn({ jobId, taskId: taskId(jobId, tasks[i]), error: outcome.error }, 'Task failed');
+    if ('error' in outcome)
+      engine.log.warn({ jobId, taskId: taskId(jobId, tasks[i]), error: outcome.error }, 'Task failed');
   }
   const times = addTimes(job.unreported, stopwatch.times);
   await advance(engine, job.revision, (progress, now) => {

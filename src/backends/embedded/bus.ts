@@ -46,9 +46,14 @@ export class SqliteBus implements Bus {
     this.#member = member;
     this.#log = log;
     this.#incarnation = connection.prepare('SELECT incarnation FROM bus').pluck().get() as string;
-    this.#groups = connection.prepare<[Topic], string>('SELECT name FROM consumer_groups WHERE topic = ?').pluck();
-    this.#insert = connection.prepare('INSERT INTO messages (topic, consumer_group, partition, value) VALUES (?, ?, ?, ?)');
-    this.#trim = connection.prepare(`DELETE FROM messages WHERE topic = :topic AND consumer_group = '' AND id <= (
+    this.#groups = connection
+      .prepare<[Topic], string>('SELECT name FROM consumer_groups WHERE topic = ?')
+      .pluck();
+    this.#insert = connection.prepare(
+      'INSERT INTO messages (topic, consumer_group, partition, value) VALUES (?, ?, ?, ?)',
+    );
+    this.#trim =
+      connection.prepare(`DELETE FROM messages WHERE topic = :topic AND consumer_group = '' AND id <= (
       SELECT id FROM messages WHERE topic = :topic AND consumer_group = '' ORDER BY id DESC LIMIT 1 OFFSET ${UNCLAIMED_LIMIT})`);
     this.#select = connection.prepare(
       'SELECT id, partition, value FROM messages WHERE topic = ? AND consumer_group = ? AND partition % ? = ? ORDER BY id LIMIT ?',
@@ -74,7 +79,9 @@ export class SqliteBus implements Bus {
     const { connection, signals } = this.#database;
     await this.#database.write('ordered', () => {
       connection.prepare('INSERT OR IGNORE INTO consumer_groups VALUES (?, ?)').run(topic, group);
-      connection.prepare('UPDATE messages SET consumer_group = ? WHERE topic = ? AND consumer_group = ?').run(group, topic, NO_GROUP);
+      connection
+        .prepare('UPDATE messages SET consumer_group = ? WHERE topic = ? AND consumer_group = ?')
+        .run(group, topic, NO_GROUP);
     });
     const stopping = new AbortController();
     const stopped = this.#consume(consumer, stopping.signal);
@@ -89,7 +96,9 @@ export class SqliteBus implements Bus {
 
   lag(topic: Topic, group: string): Promise<number> {
     const sql = 'SELECT count(*) FROM messages WHERE topic = ? AND consumer_group IN (?, ?)';
-    return this.#database.read(() => this.#database.connection.prepare(sql).pluck().get(topic, group, NO_GROUP) as number);
+    return this.#database.read(
+      () => this.#database.connection.prepare(sql).pluck().get(topic, group, NO_GROUP) as number,
+    );
   }
 
   /** Forgets a topic's groups and messages, so that a group that never comes back cannot fill the disk. */
@@ -106,12 +115,20 @@ export class SqliteBus implements Bus {
     for (let failures = 0; !stopping.aborted; ) {
       const published = this.#database.signals.next(topic);
       try {
-        const turn = Promise.resolve(this.#turns.get(`${topic}/${group}`)).then(() => this.#handleBatch(consumer));
-        this.#turns.set(`${topic}/${group}`, turn.catch(() => undefined));
+        const turn = Promise.resolve(this.#turns.get(`${topic}/${group}`)).then(() =>
+          this.#handleBatch(consumer),
+        );
+        this.#turns.set(
+          `${topic}/${group}`,
+          turn.catch(() => undefined),
+        );
         if (!(await turn)) await published;
         failures = 0;
       } catch (err) {
-        this.#log[isOutage(err) ? 'warn' : 'error']({ err, topic, group }, 'A batch failed, and will come again');
+        this.#log[isOutage(err) ? 'warn' : 'error'](
+          { err, topic, group },
+          'A batch failed, and will come again',
+        );
         await systemClock.sleep(Math.min(25 * 2 ** failures++, LONGEST_PAUSE), stopping);
       }
     }
@@ -122,7 +139,13 @@ export class SqliteBus implements Bus {
     const { index, count } = this.#member;
     const rows = await this.#database.read(() => this.#select.all(topic, group, count, index, maxBatch));
     if (rows.length === 0) return false;
-    await handle(rows.map(({ id, partition, value }) => ({ log: `${topic}/${this.#incarnation}/${partition}`, offset: id, value })));
+    await handle(
+      rows.map(({ id, partition, value }) => ({
+        log: `${topic}/${this.#incarnation}/${partition}`,
+        offset: id,
+        value,
+      })),
+    );
     await this.#database.write('ordered', () => {
       for (const { id } of rows) this.#delete.run(id);
     });

@@ -40,7 +40,9 @@ export class Database {
     this.connection.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
     this.connection.pragma('journal_size_limit = 134217728');
     this.connection.pragma('cache_size = -16000');
-    this.#runAll = this.connection.transaction((queued: Queued[]) => queued.map(({ work }) => work())).immediate;
+    this.#runAll = this.connection.transaction((queued: Queued[]) =>
+      queued.map(({ work }) => work()),
+    ).immediate;
     this.#snapshot = this.connection.transaction((work: () => unknown) => work());
   }
 

@@ -39,17 +39,24 @@ export function lockDirectory(directory: string): DirectoryLock {
   try {
     mkdirSync(directory, { recursive: true, mode: 0o700 });
   } catch (error) {
-    throw new RepriceError('cannot_start', `Cannot use ${directory} as the data directory: ${messageOf(error)}`);
+    throw new RepriceError(
+      'cannot_start',
+      `Cannot use ${directory} as the data directory: ${messageOf(error)}`,
+    );
   }
   const lock = tryLock(directory, WAIT_MILLISECONDS);
   if (!lock) {
     const url = announcedUrl(directory);
-    throw new RepriceError('cannot_start', `The data directory ${directory} is held by another server${url ? `, at ${url}` : ''}`);
+    throw new RepriceError(
+      'cannot_start',
+      `The data directory ${directory} is held by another server${url ? `, at ${url}` : ''}`,
+    );
   }
   const forgetAddress = (): void => rmSync(join(directory, ADDRESS_FILE), { force: true });
   forgetAddress();
   return {
-    announce: (url) => writeFileSync(join(directory, ADDRESS_FILE), JSON.stringify({ url, pid: process.pid })),
+    announce: (url) =>
+      writeFileSync(join(directory, ADDRESS_FILE), JSON.stringify({ url, pid: process.pid })),
     release() {
       forgetAddress();
       lock.close();

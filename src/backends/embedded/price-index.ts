@@ -39,13 +39,16 @@ export class SqliteIndex implements PriceIndex {
 
   constructor(database: Database, store: Store) {
     const { connection } = database;
-    const rows = <Row>(sql: string): Statement<unknown[], Row> => connection.prepare<unknown[], Row>(sql).raw();
+    const rows = <Row>(sql: string): Statement<unknown[], Row> =>
+      connection.prepare<unknown[], Row>(sql).raw();
     this.#database = database;
     this.#catalog = new Catalog(store);
     this.#summary = rows('SELECT live, filter_id, seq FROM block_counts WHERE channel = ? AND vbucket = ?');
     this.#summariesOf = rows('SELECT vbucket, live, filter_id FROM block_counts WHERE channel = ?');
     this.#putSummary = connection.prepare('REPLACE INTO block_counts VALUES (?, ?, ?, ?, ?)');
-    this.#filter = connection.prepare<[number], Buffer>('SELECT bits FROM block_filters WHERE id = ?').pluck();
+    this.#filter = connection
+      .prepare<[number], Buffer>('SELECT bits FROM block_filters WHERE id = ?')
+      .pluck();
     this.#putFilter = connection.prepare('REPLACE INTO block_filters VALUES (?, ?)');
   }
 
@@ -59,7 +62,13 @@ export class SqliteIndex implements PriceIndex {
       for (const { channel, vBucket, seq, live, filter } of summaries) {
         const [, filterId = null, storedSeq = 0] = this.#summary.get(channel, vBucket) ?? [];
         if (storedSeq > seq) continue;
-        this.#putSummary.run(channel, vBucket, seq, live, this.#putFilter.run(filterId, filter).lastInsertRowid);
+        this.#putSummary.run(
+          channel,
+          vBucket,
+          seq,
+          live,
+          this.#putFilter.run(filterId, filter).lastInsertRowid,
+        );
       }
     });
   }
@@ -70,10 +79,13 @@ export class SqliteIndex implements PriceIndex {
   async count(selectors: readonly Selector[]): Promise<Counts> {
     const counts: Counts = { byVBucket: new Array<number>(VBUCKETS).fill(0), byChannel: new Map() };
     const search = await this.#searchFor(selectors);
-    const isNamed = (channel: string): boolean => selectors.some((selector) => selector.channel?.includes(channel) ?? true);
+    const isNamed = (channel: string): boolean =>
+      selectors.some((selector) => selector.channel?.includes(channel) ?? true);
     for (const channel of (await this.#catalog.channels.list()).filter(isNamed)) {
       const summaries = (): Summary[] =>
-        this.#summariesOf.all(channel).map(([vBucket, prices, filterId]) => ({ channel, vBucket, prices, filterId }));
+        this.#summariesOf
+          .all(channel)
+          .map(([vBucket, prices, filterId]) => ({ channel, vBucket, prices, filterId }));
       for (const { vBucket, prices } of await this.#select(search, summaries)) {
         counts.byVBucket[vBucket] += prices;
         counts.byChannel.set(channel, (counts.byChannel.get(channel) ?? 0) + prices);
@@ -91,7 +103,11 @@ export class SqliteIndex implements PriceIndex {
         }),
       );
     const selected = await this.#select(await this.#searchFor(selectors), summaries);
-    return [...new Map(selected.map(({ channel, vBucket }) => [`${vBucket}/${channel}`, { channel, vBucket }])).values()];
+    return [
+      ...new Map(
+        selected.map(({ channel, vBucket }) => [`${vBucket}/${channel}`, { channel, vBucket }]),
+      ).values(),
+    ];
   }
 
   async #searchFor(selectors: readonly Selector[]): Promise<Search> {
@@ -115,12 +131,15 @@ export class SqliteIndex implements PriceIndex {
         const coverage = summary.prices === 0 ? 'none' : matcher.coverage(summary.channel, summary.vBucket);
         if (coverage === 'all') whole.push(summary);
         if (coverage !== 'some') continue;
-        if (!anchorTerms || mayHaveAny(this.#filter.get(summary.filterId) as Buffer, anchorTerms)) partial.push(summary);
+        if (!anchorTerms || mayHaveAny(this.#filter.get(summary.filterId) as Buffer, anchorTerms))
+          partial.push(summary);
       }
     });
     const needsSkus = (block: BlockRef): boolean => matcher.needsSkus(block.channel, block.vBucket);
     let next = 0;
-    for await (const blocks of this.#catalog.scan(partial, (block) => (needsSkus(block) ? ['skus', 'attributes'] : ['attributes']))) {
+    for await (const blocks of this.#catalog.scan(partial, (block) =>
+      needsSkus(block) ? ['skus', 'attributes'] : ['attributes'],
+    )) {
       for (const block of blocks) {
         const summary = partial[next++];
         summary.prices = this.#matches(matcher, block, needsSkus(block)) ?? summary.prices;

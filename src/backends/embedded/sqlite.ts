@@ -23,10 +23,16 @@ export function sqliteCode(error: unknown): string {
 export function translated(error: unknown): unknown {
   const code = sqliteCode(error);
   if (code === 'SQLITE_FULL') {
-    return new RepriceError('disk_full', 'The disk of the data directory is full. Nothing stored was lost: free some space.', { cause: error });
+    return new RepriceError(
+      'disk_full',
+      'The disk of the data directory is full. Nothing stored was lost: free some space.',
+      { cause: error },
+    );
   }
   if (/^SQLITE_(IOERR|BUSY|CANTOPEN)/.test(code)) {
-    return new RepriceError('unavailable', `The database cannot be used now: ${messageOf(error)}`, { cause: error });
+    return new RepriceError('unavailable', `The database cannot be used now: ${messageOf(error)}`, {
+      cause: error,
+    });
   }
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) {
     return new RepriceError('damaged', `The database file is damaged: ${messageOf(error)}`, { cause: error });

@@ -19,9 +19,15 @@ export class SqliteStore implements Store {
     const { connection } = database;
     this.#database = database;
     this.#clock = clock;
-    this.#select = connection.prepare<[string], [number, Buffer]>('SELECT cas, value FROM documents WHERE key = ?').raw();
-    this.#insert = connection.prepare('INSERT OR IGNORE INTO documents (key, cas, expires_at, value) VALUES (?, ?, ?, ?)');
-    this.#swap = connection.prepare('UPDATE documents SET cas = cas + 1, expires_at = ?, value = ? WHERE key = ? AND cas = ?');
+    this.#select = connection
+      .prepare<[string], [number, Buffer]>('SELECT cas, value FROM documents WHERE key = ?')
+      .raw();
+    this.#insert = connection.prepare(
+      'INSERT OR IGNORE INTO documents (key, cas, expires_at, value) VALUES (?, ?, ?, ?)',
+    );
+    this.#swap = connection.prepare(
+      'UPDATE documents SET cas = cas + 1, expires_at = ?, value = ? WHERE key = ? AND cas = ?',
+    );
     this.#delete = connection.prepare('DELETE FROM documents WHERE key = ?');
     this.#purge = connection.prepare(
       'DELETE FROM documents WHERE rowid IN (SELECT rowid FROM documents WHERE expires_at < ? LIMIT ?)',
@@ -63,7 +69,9 @@ export class SqliteStore implements Store {
     // A document that is removed and inserted again must not meet its old versions.
     const version = cas === null ? 2 ** 47 + Math.floor(Math.random() * 2 ** 46) : Number(cas) + 1;
     const { changes } =
-      cas === null ? this.#insert.run(key, version, expiresAt, value) : this.#swap.run(expiresAt, value, key, Number(cas));
+      cas === null
+        ? this.#insert.run(key, version, expiresAt, value)
+        : this.#swap.run(expiresAt, value, key, Number(cas));
     if (changes === 0) return undefined;
     // Removing first lets the new segments take the pages of the old.
     for (const unlinked of detach) this.#delete.run(unlinked);

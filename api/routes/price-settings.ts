@@ -1,0 +1,154 @@
+import { Type } from '@sinclair/typebox';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import {
+  JobReply,
+  ListOf,
+  RecalculationRequest,
+  SetParams,
+  SettingListQuery,
+  SettingParams,
+  SettingReply,
+  SettingsReply,
+} from '../../schemas/api.js';
+import { Setting, type SettingDraft, SettingInput } from '../../schemas/setting.js';
+import type { Engine } from '../../src/engine.js';
+import { RepriceError } from '../../src/errors.js';
+import { changeSettings } from '../../src/rulebook/change-settings.js';
+import type { Change } from '../../src/rulebook/commit.js';
+import { parseScope, parseSetting } from '../../src/rulebook/parse-setting.js';
+import type { Rulebook } from '../../src/rulebook/rulebook.js';
+import {
+  addSettings,
+  editSetting,
+  existingSetting,
+  recalculate,
+  removeSetting,
+  replaceSet,
+} from '../../src/rulebook/setting-changes.js';
+import type { App } from '../app.js';
+import { callerOf } from '../caller.js';
+import { numericCursor, pageOf } from '../lists.js';
+import { documentedOnly } from '../validation.js';
+
+const tags = ['settings'];
+const one = { tags, body: documentedOnly(SettingInput), response: { 202: SettingReply } };
+const many = { tags, body: documentedOnly(Type.Array(SettingInput)), response: { 202: SettingsReply } };
+
+function parseSettings(body: unknown): SettingDraft[] {
+  if (!Array.isArray(body))
+    throw new RepriceError('invalid_request', 'The body must be an array of settings');
+  return body.map((setting, i) => parseSetting(setting, `Setting ${i + 1}`));
+}
+
+/** So that a setting can be read, changed and sent back. */
+function withoutOwnId(body: unknown, setting: Setting): unknown {
+  if (typeof body !== 'object' || body === null) return body;
+  const isEcho = ([key, value]: [string, unknown]): boolean =>
+    (key === 'id' || key === 'set' || key === 'campaign') && value === setting[key];
+  return Object.fromEntries(Object.entries(body).filter((entry) => !isEcho(entry)));
+}
+
+export function register(app: App, engine: Engine): void {
+  const change = (
+    request: FastifyRequest,
+    reply: FastifyReply,
+    decide: (rulebook: Rulebook) => Change,
+  ): ReturnType<typeof changeSettings> => {
+    reply.status(202);
+    return changeSettings(engine, callerOf(request), decide);
+  };
+
+  app.post('/v1/price-settings', { schema: { ...one, summary: 'Add a setting' } }, async (request, reply) => {
+    const draft = parseSetting(request.body);
+    const { revision, job } = await change(request, reply, (rulebook) => addSettings(rulebook, [draft]));
+    return { setting: revision.put[0], job };
+  });
+
+  app.put(
+    '/v1/price-settings/:id',
+    { schema: { ...one, summary: 'Edit a setting', params: SettingParams } },
+    async (request, reply) => {
+      const { id } = request.params;
+      const { revision, job } = await change(request, reply, (rulebook) =>
+        editSetting(rulebook, id, parseSetting(withoutOwnId(request.body, existingSetting(rulebook, id)))),
+      );
+      return { setting: revision.put[0], job };
+    },
+  );
+
+  app.delete(
+    '/v1/price-settings/:id',
+    { schema: { tags, summary: 'Remove a setting', params: SettingParams, response: one.response } },
+    async (request, reply) => {
+      const { revision, job } = await change(request, reply, (rulebook) =>
+        removeSetting(rulebook, request.params.id),
+      );
+      return { setting: revision.replaced[0], job };
+    },
+  );
+
+  app.post(
+    '/v1/price-settings/batch',
+    { schema: { ...many, summary: 'Add settings as one revision and one job' } },
+    async (request, reply) => {
+      const drafts = parseSettings(request.body);
+      if (drafts.length === 0) throw new RepriceError('invalid_request', 'The batch has no settings');
+      const { revision, job } = await change(request, reply, (rulebook) => addSettings(rulebook, drafts));
+      return { settings: revision.put, job };
+    },
+  );
+
+  app.put(
+    '/v1/price-setting-sets/:name',
+    { schema: { ...many, summary: 'Replace a named set of settings', params: SetParams } },
+    async (request, reply) => {
+      const { name } = request.params;
+      const drafts = parseSettings(request.body);
+      const { job } = await change(request, reply, (rulebook) => replaceSet(rulebook, name, drafts));
+      const { settings } = await engine.rulebooks.current();
+      return { settings: settings.filter(({ set }) => set === name), job };
+    },
+  );
+
+  app.get(
+    '/v1/price-settings',
+    {
+      schema: {
+        tags,
+        summary: 'List settings',
+        querystring: SettingListQuery,
+        response: { 200: ListOf(Setting) },
+      },
+    },
+    async ({ query }) => {
+      const from = numericCursor(query, 0);
+      const matching = (await engine.rulebooks.current()).settings.filter(
+        ({ id, type, set }) => id >= from && type === (query.type ?? type) && set === (query.set ?? set),
+      );
+      return pageOf(matching, query, ({ id }) => id);
+    },
+  );
+
+  app.get(
+    '/v1/price-settings/:id',
+    { schema: { tags, summary: 'Read a setting', params: SettingParams, response: { 200: Setting } } },
+    async ({ params }) => existingSetting(await engine.rulebooks.current(), params.id),
+  );
+
+  app.post(
+    '/v1/recalculations',
+    {
+      schema: {
+        tags: ['jobs'],
+        summary: 'Recalculate a scope',
+        body: RecalculationRequest,
+        response: { 202: JobReply },
+      },
+    },
+    async (request, reply) => {
+      const scope = parseScope(request.body.scope);
+      const { job } = await change(request, reply, () => recalculate(scope));
+      return { job };
+    },
+  );
+}

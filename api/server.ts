@@ -1,0 +1,82 @@
+import { readdirSync } from 'node:fs';
+import swagger from '@fastify/swagger';
+import Fastify, { type FastifyBaseLogger, LogController } from 'fastify';
+import { Problem } from '../schemas/api.js';
+import type { Engine } from '../src/engine.js';
+import { messageOf, RepriceError } from '../src/errors.js';
+import { LIMITS } from '../src/limits.js';
+import type { App, Routes } from './app.js';
+import { sendProblem } from './problems.js';
+import { completeQuerySchema, validatorCompiler } from './validation.js';
+
+export async function buildServer(engine: Engine): Promise<App> {
+  const app: App = Fastify({
+    loggerInstance: engine.log as FastifyBaseLogger,
+    logController: new LogController({ disableRequestLogging: true }),
+    bodyLimit: LIMITS.bodyBytes,
+    routerOptions: { maxParamLength: 3 * LIMITS.keyBytes },
+    frameworkErrors: sendProblem,
+    forceCloseConnections: 'idle',
+    return503OnClosing: false,
+  });
+  const closing = new AbortController();
+  app.decorate('closing', closing.signal);
+  app.addHook('preClose', async () => closing.abort());
+  app.addHook('onSend', async (_request, reply) => {
+    if (closing.signal.aborted) reply.header('connection', 'close');
+  });
+  app.decorateRequest('author', 'local');
+
+  app.addHook('onRoute', completeQuerySchema);
+  app.setValidatorCompiler(validatorCompiler);
+  // Response schemas document the API. Compiling them would only slow the start.
+  app.setSerializerCompiler(() => (data) => JSON.stringify(data));
+  app.addContentTypeParser(
+    'application/json',
+    { parseAs: 'string' },
+    async (_request: unknown, text: string) => parseJson(text),
+  );
+  app.setErrorHandler(sendProblem);
+  app.setNotFoundHandler((request) => {
+    throw new RepriceError('not_found', `There is no ${request.method} ${request.url.split('?')[0]}`);
+  });
+
+  await app.register(swagger, {
+    openapi: { openapi: '3.1.0', info: { title: 'Reprice', version: '1' } },
+    transform: ({ schema, url }) => ({
+      url,
+      schema: { ...schema, response: { ...(schema?.response as object), default: Problem } },
+    }),
+  });
+  app.get('/openapi.json', { schema: { hide: true } }, () => app.swagger());
+  for (const routes of await routeModules()) {
+    await app.register(async (context) => routes.register(context as App, engine));
+  }
+  return app;
+}
+
+function routeModules(): Promise<Routes[]> {
+  const names = readdirSync(new URL('routes/', import.meta.url)).flatMap(
+    (file) => /^([\w-]+)\.[jt]s$/.exec(file)?.[1] ?? [],
+  );
+  return Promise.all(names.map((name) => import(`./routes/${name}.js`)));
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return text.trim() === '' ? undefined : JSON.parse(text.trim());
+  } catch (error) {
+    throw new RepriceError('invalid_request', `The body is not JSON: ${messageOf(error)}`);
+  }
+}
+
+/** Resolves to the server's URL. */
+export async function listen(app: App, host: string, port: number): Promise<string> {
+  try {
+    return await app.listen({ host, port });
+  } catch (error) {
+    const inUse = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+    const reason = inUse ? 'the port is in use. Choose another with --port.' : messageOf(error);
+    throw new RepriceError('cannot_start', `Cannot listen on ${host}:${port}: ${reason}`, { cause: error });
+  }
+}
