@@ -1,8 +1,19 @@
 import type { Group } from './bench.js';
+import { clusterPeers } from './peers/cluster-peers.js';
 import { duckdb } from './peers/duckdb.js';
 import { postgres } from './peers/postgres.js';
 import { embedded, smallerFiles } from './rows/embedded.js';
 import { narrowSettings } from './rows/narrow-settings.js';
+import { patterns, shapes } from './rows/shapes.js';
 
 /** In the order that they run. */
-export const GROUPS: Group[] = [embedded, duckdb, postgres, smallerFiles, narrowSettings];
+export const GROUPS: Group[] = [
+  embedded,
+  duckdb,
+  postgres,
+  smallerFiles,
+  narrowSettings,
+  shapes,
+  patterns,
+  clusterPeers,
+];

@@ -50,7 +50,7 @@ export function formula(
   hasProductRule = true,
 ): Stage[] {
   const gross = (amount: string, percent: string): string =>
-    `(p.${amount} * c.rate * ${rate} * (1 + ${orElse(`b.${percent}`, `c.${percent}`)} / 100) + t.fee) * (1 + c.tax / 100)`;
+    `(p.${amount} * c.rate * ${rate} * (1 + ${orElse(`b.${percent}`, `c.${percent}`)} / 100.0) + t.fee) * (1 + c.tax / 100.0)`;
   const round = (value: string): string => `${floor}(${value} + 0.5000001)`;
   const allowed = (value: string): string => `${floor}((${value} - ending) / step) * step + ending`;
   const lift = (value: string): string => when(`${value} < lowest`, allowed('lowest + step - 1'), value);
@@ -62,14 +62,16 @@ export function formula(
     {
       biased: `${round(gross('base', 'markup'))} + c.bias`,
       lowest: `${ceil}(${gross('cost', 'margin')} - 0.0000001)`,
-      share: `1 - ${max}(b.percent, c.percent) / 100`,
+      share: `1 - ${max}(b.percent, c.percent) / 100.0`,
       ...{ step: 'c.step', ending: 'c.ending', amount: 'b.amount', stack: 't.stack' },
       ...(hasProductRule && { sale: 's.sale', fixed: 's.fixed', contract: 's.contract' }),
     },
     { ended: ifProductRule('fixed > 0', 'fixed', allowed('biased')) },
     { plain: lift('ended') },
     { best: `${min}(${round('plain * share')}, ${max}(plain - amount, 0.0))` },
-    { reduced: round(`${ifProductRule(`sale > 0 ${and} sale < best`, 'sale', 'best')} * (1 - stack / 100)`) },
+    {
+      reduced: round(`${ifProductRule(`sale > 0 ${and} sale < best`, 'sale', 'best')} * (1 - stack / 100.0)`),
+    },
     { below: allowed('reduced') },
     { moved: ifProductRule(`sale > 0 ${and} sale <= best ${and} sale <= reduced`, 'reduced', moved) },
     {

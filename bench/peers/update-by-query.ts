@@ -1,0 +1,49 @@
+import { deepStrictEqual } from 'node:assert';
+import { catalogueOf, sizeOf } from '../../cli/demo/catalogue.js';
+import type { Services } from '../../test/support/services/index.js';
+import type { Bench } from '../bench.js';
+import { type Figures, SECOND_RATE } from '../installation.js';
+import { measure } from '../usage.js';
+import { documentMaker, type PriceDocument, scriptOf, scriptParameters } from './documents.js';
+import { checkPeer, FORMULA_OMITS, type StoredPrice } from './formula.js';
+import { createIndex, SCOPE_FIELDS } from './search-index.js';
+
+export async function timeUpdateByQuery(bench: Bench, services: Services): Promise<Figures> {
+  const catalogue = catalogueOf(bench.peerSize(1_000_000));
+  const count = sizeOf(catalogue);
+  const documentAt = documentMaker(catalogue);
+  const url = services.env.REPRICE_ELASTICSEARCH_URL;
+  const index = await createIndex(url, 'by-query', [...SCOPE_FIELDS, 'price'], count, (place) => [
+    place,
+    documentAt(place),
+  ]);
+
+  const source = `def p = ctx._source;\n${scriptOf(SECOND_RATE, { any: 'def', number: 'double' })}`;
+  const body = { script: { source, params: scriptParameters(catalogue) } };
+  const { value: reply, usage } = await measure({ search: services.search.pid }, () =>
+    index.post<{ updated: number; failures: unknown[] }>('/_update_by_query', body, {
+      slices: 'auto',
+      scroll_size: 5000,
+      refresh: true,
+    }),
+  );
+  deepStrictEqual([reply.updated, reply.failures], [count, []]);
+
+  const checked = await checkPeer(catalogue, async (indexes) => {
+    const { docs } = await index.post<{ docs: { _source: PriceDocument }[] }>('/_mget', {
+      ids: indexes.map(String),
+    });
+    return docs.map(({ _source }, place): StoredPrice => [indexes[place], _source.regular, _source.price]);
+  });
+  await index.delete('');
+  return {
+    ...usage,
+    count,
+    checked,
+    notes: [
+      'OpenSearch, a shard and a slice for each core, translog synced',
+      FORMULA_OMITS,
+      'Writes a searchable document for each price, which Reprice leaves to a projection',
+    ],
+  };
+}
