@@ -1,39 +1,131 @@
+import { allowedBelow, lift } from './allowed-prices.js';
 import { estimateHalfUp, UNDECIDED } from './factor.js';
 import { halfUp, times, whole } from './fraction.js';
-import type { Plan } from './plan.js';
-import { outranks } from './precedence.js';
-import { NO_RULE, type Rule } from './rule.js';
+import { AMOUNT_OFF, DISCOUNT, PERCENT_OFF, SALE_PRICE } from './rule.js';
+import { NONE, type RuleTable } from './rule-table.js';
+import { SLICE_ROWS } from './scopes/block-scan.js';
+import { grown } from './scopes/folded-terms.js';
+import { scopeOfMatch } from './scopes/matches.js';
+import type { Slice } from './slice.js';
+
+/** A discounted price takes the allowed price below it where that is at most 2% of the regular price away. */
+const ENDING_REACH = 50;
+const END = -1;
+
+/** Told of each discount that is applied, by its rule's number, and of the price after it. */
+export type DiscountListener = (row: number, rule: number, price: number) => void;
+
+/** The rows that any discount applies to. */
+const discountedRows = new Int32Array(SLICE_ROWS);
+/** Each row's stacked discounts, in precedence: a list that is linked through `discountMatches`. */
+const firstStacked = new Int32Array(SLICE_ROWS);
+let nextStacked: Int32Array = new Int32Array(SLICE_ROWS);
 
 /** A price in minor units after one discount. It is never higher. */
-export function afterDiscount(discount: Rule, price: number): number {
-  if (discount.discountKind === 'percent') {
-    const { factor } = discount;
-    const rounded = estimateHalfUp(price * factor.value, factor.denominator);
-    return rounded === UNDECIDED ? Number(halfUp(times(whole(price), factor.exact))) : rounded;
+export function afterDiscount(table: RuleTable, rule: number, price: number): number {
+  const variant = table.variant[rule];
+  if (variant !== PERCENT_OFF) {
+    return variant === AMOUNT_OFF
+      ? Math.max(0, price - table.amount[rule])
+      : Math.min(price, table.amount[rule]);
   }
-  if (discount.discountKind === 'amount') return Math.max(0, price - discount.amount);
-  return Math.min(price, discount.amount);
+  const rounded = estimateHalfUp(price * table.factor[rule], table.denominator[rule]);
+  return rounded === UNDECIDED ? exactlyAfterPercent(table, rule, price) : rounded;
 }
 
-/** By priority, then by the lower result, then by ordinary precedence. */
-export function winningDiscount(plan: Plan, regularPrice: number): Rule {
-  const { discounts, discountRanks, discountCount } = plan;
-  if (discountCount <= 1) return discountCount === 0 ? NO_RULE : discounts[0];
-  let best = 0;
-  let bestPrice = afterDiscount(discounts[0], regularPrice);
-  for (let at = 1; at < discountCount; at++) {
-    const rule = discounts[at];
-    const lead = rule.priority - discounts[best].priority;
-    if (lead < 0) continue;
-    const price = afterDiscount(rule, regularPrice);
-    if (
-      lead > 0 ||
-      price < bestPrice ||
-      (price === bestPrice && outranks(discountRanks[at], rule.id, discountRanks[best], discounts[best].id))
-    ) {
-      best = at;
-      bestPrice = price;
+function exactlyAfterPercent(table: RuleTable, rule: number, price: number): number {
+  return Number(halfUp(times(whole(price), table.rules[rule].factor.exact)));
+}
+
+/** Takes each row from its regular price to its price. */
+export function applyDiscounts(slice: Slice, table: RuleTable, listener?: DiscountListener): void {
+  const regularPrices = slice.regularPrice.subarray(0, slice.rows);
+  slice.price.set(regularPrices);
+  slice.discounted.set(regularPrices);
+  slice.discounts.fill(0, 0, slice.rows);
+  slice.discount.fill(NONE, 0, slice.rows);
+  firstStacked.fill(END, 0, slice.rows);
+  finishRows(slice, table, chooseDiscounts(slice, table), listener);
+}
+
+/** Leaves each row's winner in `discount` and its result in `discounted`. Returns the count of such rows. */
+function chooseDiscounts(slice: Slice, table: RuleTable): number {
+  const { isOpen, discount: winners, discounted, regularPrice } = slice;
+  const { rows, values: matches, length } = slice.discountMatches;
+  const { role, priority } = table;
+  nextStacked = grown(nextStacked, length);
+  let count = 0;
+  for (let at = 0; at < length; at++) {
+    const row = rows[at];
+    if (isOpen[row] === 0) continue;
+    const leader = winners[row];
+    if (leader === NONE && firstStacked[row] === END) discountedRows[count++] = row;
+    const rule = scopeOfMatch(matches[at]);
+    if (role[rule] !== DISCOUNT) {
+      stack(table, matches, row, at);
+      continue;
     }
+    const price = afterDiscount(table, rule, regularPrice[row]);
+    if (leader !== NONE) {
+      const lead = priority[rule] - priority[scopeOfMatch(leader)] || discounted[row] - price;
+      if (lead < 0 || (lead === 0 && !table.outranks(matches[at], leader))) continue;
+    }
+    winners[row] = matches[at];
+    discounted[row] = price;
   }
-  return discounts[best];
+  return count;
+}
+
+/** A rule that matches by two tags or categories applies once, at the better of its ranks. */
+function stack(table: RuleTable, matches: Int32Array, row: number, added: number): void {
+  const rule = scopeOfMatch(matches[added]);
+  let before = END;
+  let after = firstStacked[row];
+  for (; after !== END && !table.outranks(matches[added], matches[after]); after = nextStacked[after]) {
+    if (scopeOfMatch(matches[after]) === rule) return;
+    before = after;
+  }
+  nextStacked[added] = after;
+  if (before === END) firstStacked[row] = added;
+  else nextStacked[before] = added;
+  // Further on, the same rule can only be at a shallower category.
+  if (!table.rules[rule].selector.category) return;
+  for (before = added; after !== END; before = after, after = nextStacked[after]) {
+    if (scopeOfMatch(matches[after]) === rule) nextStacked[before] = nextStacked[after];
+  }
+}
+
+function finishRows(slice: Slice, table: RuleTable, count: number, listener?: DiscountListener): void {
+  const { discount: winners, discounted, regularPrice, rounding, least, price: prices, discounts } = slice;
+  const { values: matches } = slice.discountMatches;
+  const { hash: hashes, variant, amount, ending: endings } = table;
+  for (let index = 0; index < count; index++) {
+    const row = discountedRows[index];
+    const regular = regularPrice[row];
+    let price = discounted[row];
+    let lastToLower = scopeOfMatch(winners[row]);
+    let hash = price < regular ? hashes[lastToLower] : 0;
+    if (listener && lastToLower !== NONE) listener(row, lastToLower, price);
+    for (let at = firstStacked[row]; at !== END; at = nextStacked[at]) {
+      const rule = scopeOfMatch(matches[at]);
+      const lowered = afterDiscount(table, rule, price);
+      listener?.(row, rule, lowered);
+      if (lowered === price) continue;
+      price = lowered;
+      lastToLower = rule;
+      hash = (hash + hashes[rule]) | 0;
+    }
+    if (price === regular) continue;
+
+    const step = amount[scopeOfMatch(rounding[row])] || 1;
+    const ending = endings[scopeOfMatch(rounding[row])];
+    const below = allowedBelow(price, step, ending);
+    if (variant[lastToLower] !== SALE_PRICE && below > 0 && (price - below) * ENDING_REACH <= regular)
+      price = below;
+    discounted[row] = price;
+    const lifted = lift(price, least[row], step, ending);
+    if (lifted >= regular) continue;
+    prices[row] = lifted;
+    discounts[row] = hash & 0x7fffffff || 1;
+  }
 }

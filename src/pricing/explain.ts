@@ -1,89 +1,88 @@
 import type { Explanation, StepName } from '../../schemas/explanation.js';
-import { Calculation } from './calculation.js';
-import { EXCLUDED, NO_COST, PRICED, UNPRICED } from './columns.js';
+import { EXCLUDED, NO_COST, PRICED, statusOfState, UNPRICED } from './columns.js';
 import { currencyCode, minorDigits } from './currency.js';
 import { formatAmount, formatMinor } from './decimal.js';
 import { describeEffect } from './describe.js';
+import { afterDiscount } from './discounts.js';
 import { ExplanationSteps } from './explanation-steps.js';
 import { type Fraction, formatFraction, inverse, times, whole } from './fraction.js';
 import { exactGross } from './gross.js';
-import type { Plan } from './plan.js';
+import type { Market } from './markets.js';
 import type { Conversion } from './rates.js';
-import {
-  EXCLUSION,
-  FEE,
-  FIXED_PRICE,
-  FLOOR,
-  MARKUP,
-  NO_RULE,
-  type Ranked,
-  ROUNDING,
-  type Rule,
-  TAX,
-} from './rule.js';
+import { FINAL, FLOOR, type Ranked, type Rule } from './rule.js';
+import { NONE, type RuleTable } from './rule-table.js';
+import type { Slice } from './slice.js';
 
 const SHOWN_DECIMALS = 8;
 
-export interface ExplainedInputs {
-  plan: Plan;
-  currencyRule: Rule;
+export interface AppliedDiscount {
+  rule: Rule;
+  price: number;
+}
+
+export interface CalculatedPrice {
+  /** The price is its only row. */
+  slice: Slice;
+  table: RuleTable;
   /** Every rule that matches the price, in order of precedence. */
   matches: readonly Ranked[];
+  discounts: readonly AppliedDiscount[];
   basePrice: number;
   cost: number;
 }
 
-/** Runs the ordinary calculation, and tells what it did. */
-export function explain(inputs: ExplainedInputs): Explanation {
-  return new Explainer(inputs).explanation();
+/** Tells what the ordinary calculation did with one price. */
+export function explain(calculated: CalculatedPrice): Explanation {
+  return new Explainer(calculated).explanation();
 }
 
 class Explainer {
-  private readonly discounts: { rule: Rule; price: number }[] = [];
-  private readonly result = new Calculation((rule, price) => this.discounts.push({ rule, price }));
-  private readonly plan: Plan;
+  private readonly slice: Slice;
+  private readonly table: RuleTable;
+  private readonly market: Market;
+  private readonly status: number;
   private readonly steps: ExplanationSteps;
 
-  constructor(private readonly inputs: ExplainedInputs) {
-    this.plan = inputs.plan;
-    this.result.run(this.plan, inputs.basePrice, inputs.cost);
-    this.steps = new ExplanationSteps(inputs.matches, this.plan.currency, this.result.regularPrice);
+  constructor(private readonly calculated: CalculatedPrice) {
+    const { slice, table, matches } = calculated;
+    this.slice = slice;
+    this.table = table;
+    this.market = slice.markets[0];
+    this.status = statusOfState(slice.state[0]);
+    this.steps = new ExplanationSteps(matches, this.market.currency, (discount) =>
+      afterDiscount(table, table.rules.indexOf(discount), slice.regularPrice[0]),
+    );
   }
 
   explanation(): Explanation {
-    const { status, price, regularPrice } = this.result;
-    const ending = this.addSteps();
+    const { status, slice } = this;
+    const stopped = this.addSteps();
     return {
       status: status === PRICED ? 'priced' : status === EXCLUDED ? 'excluded' : 'unpriced',
-      currency: currencyCode(this.plan.currency),
-      price: status === PRICED ? this.money(price) : null,
-      regularPrice: status === PRICED ? this.money(regularPrice) : null,
-      ...(status === UNPRICED && { reason: ending }),
+      currency: currencyCode(this.market.currency),
+      price: status === PRICED ? this.money(slice.price) : null,
+      regularPrice: status === PRICED ? this.money(slice.regularPrice) : null,
+      ...(status === UNPRICED && { reason: stopped }),
       steps: this.steps.list,
       unused: this.steps.unused(
-        (rule) => ending ?? (rule.role === FLOOR ? 'The price has no cost' : 'A fixed price applies'),
+        (rule) => stopped ?? (rule.role === FLOOR ? 'The price has no cost' : 'A fixed price applies'),
       ),
     };
   }
 
   /** Returns why the calculation stopped early, if it did. */
   private addSteps(): string | undefined {
-    const { basePrice, currencyRule } = this.inputs;
-    const { winners, conversion, baseCurrency, currency } = this.plan;
-    this.steps.add(
-      'basePrice',
-      'The base price',
-      formatAmount(basePrice, baseCurrency),
-      undefined,
-      baseCurrency,
-    );
-    this.addRule('currency', currencyRule, null);
-    if (this.result.status === EXCLUDED) {
-      this.addRule('exclusion', winners[EXCLUSION], null);
+    const { slice } = this;
+    const { conversion, baseCurrency, currency } = this.market;
+    const basePrice = formatAmount(this.calculated.basePrice, baseCurrency);
+    this.steps.add('basePrice', 'The base price', basePrice, undefined, baseCurrency);
+    this.addWinner('currency', null);
+    if (this.status === EXCLUDED) {
+      this.addWinner('exclusion', null);
       return 'The price is excluded';
     }
-    if (winners[FIXED_PRICE].isFinal) {
-      this.addRule('fixedPrice', winners[FIXED_PRICE], this.money(this.result.price));
+    if (this.winner(slice.fixedPrice).variant === FINAL) {
+      this.addWinner('fixedPrice', this.money(slice.price));
       return 'A contract price applies';
     }
     if (!conversion) {
@@ -91,67 +90,88 @@ class Explainer {
       this.steps.add('exchangeRate', reason, null);
       return reason;
     }
-    this.addRegularPrice(conversion);
-    if (this.result.status === UNPRICED)
-      return `The regular price is 10^11 ${currencyCode(currency)} or more`;
+    this.addConversion(conversion);
+    if (slice.fixedPrice[0] === NONE) this.addGross();
+    else this.addWinner('fixedPrice', this.money(slice.listPrice));
+    this.addFloor();
+    if (this.status === UNPRICED) return `The regular price is 10^11 ${currencyCode(currency)} or more`;
     this.addDiscounts();
     return undefined;
   }
 
-  private addRegularPrice(conversion: Conversion): void {
-    const { winners } = this.plan;
-    const { listPrice, least, regularPrice, status } = this.result;
-    const isFixed = winners[FIXED_PRICE] !== NO_RULE;
-    let amount = whole(this.inputs.basePrice);
-    for (const { rule, factor, to } of conversion.legs) {
+  private addConversion({ legs }: Conversion): void {
+    let amount = whole(this.calculated.basePrice);
+    for (const { rule, factor, to } of legs) {
       amount = times(amount, factor.exact);
       this.addRule('exchangeRate', rule, exactMoney(amount, to), to);
     }
-    if (isFixed) this.addRule('fixedPrice', winners[FIXED_PRICE], this.money(listPrice));
-    else this.addGross(conversion);
-
-    const floor = winners[FLOOR];
-    if (!floor.setting || this.inputs.cost === NO_COST) return;
-    const cost = `${formatAmount(this.inputs.cost, this.plan.baseCurrency)} ${currencyCode(this.plan.baseCurrency)}`;
-    const demand = status === PRICED ? `, which comes to ${this.money(least)}` : '';
-    const value = status === PRICED ? this.money(regularPrice) : null;
-    this.steps.add('floor', `${describeEffect(floor.setting)} (${cost})${demand}`, value, floor);
   }
 
-  private addGross(conversion: Conversion): void {
-    const { winners, currency, limit } = this.plan;
-    const { grossPrice, listPrice } = this.result;
-    const exact = exactGross(this.plan, this.inputs.basePrice, conversion, winners[MARKUP].factor);
-    this.addRule('markup', winners[MARKUP], exactMoney(exact.withMargin, currency));
-    this.addRule('fee', winners[FEE], exactMoney(exact.withFee, currency));
-    this.addRule('tax', winners[TAX], exactMoney(exact.withTax, currency));
-    if (listPrice >= limit) return;
-    if (exactMoney(exact.withTax, currency) !== this.money(grossPrice)) {
-      this.steps.add('minorUnit', 'Rounded half up to the minor unit', this.money(grossPrice));
+  private addGross(): void {
+    const { slice, table } = this;
+    const { currency, limit } = this.market;
+    const exact = exactGross(slice, table, 0, this.calculated.basePrice, this.winner(slice.markup).factor);
+    this.addWinner('markup', exactMoney(exact.withMargin, currency));
+    this.addWinner('fee', exactMoney(exact.withFee, currency));
+    this.addWinner('tax', exactMoney(exact.withTax, currency));
+    if (slice.listPrice[0] >= limit) return;
+    if (exactMoney(exact.withTax, currency) !== this.money(slice.grossPrice)) {
+      this.steps.add('minorUnit', 'Rounded half up to the minor unit', this.money(slice.grossPrice));
     }
-    this.addRule('rounding', winners[ROUNDING], this.money(listPrice));
+    this.addWinner('rounding', this.money(slice.listPrice));
+  }
+
+  private addFloor(): void {
+    const { slice } = this;
+    const { cost } = this.calculated;
+    const { baseCurrency } = this.market;
+    const floor = this.winner(slice.floor);
+    if (!floor.setting || cost === NO_COST) return;
+    const text = `${describeEffect(floor.setting)} (${formatAmount(cost, baseCurrency)} ${currencyCode(baseCurrency)})`;
+    if (this.status !== PRICED) this.steps.add('floor', text, null, floor);
+    else
+      this.steps.add(
+        'floor',
+        `${text}, which comes to ${this.money(slice.least)}`,
+        this.money(slice.regularPrice),
+        floor,
+      );
   }
 
   private addDiscounts(): void {
-    const { winners } = this.plan;
-    const { discounted, price } = this.result;
-    for (const discount of this.discounts)
-      this.addRule('discount', discount.rule, this.money(discount.price));
-    if (discounted < (this.discounts.at(-1)?.price ?? 0)) {
+    const { discounts } = this.calculated;
+    const { discounted, price, rounding, floor } = this.slice;
+    for (const discount of discounts) {
+      this.addRule('discount', discount.rule, formatMinor(discount.price, this.market.currency));
+    }
+    if (discounted[0] < (discounts.at(-1)?.price ?? 0)) {
       const description = 'Moved down to an allowed price, at most 2% of the regular price away';
-      this.steps.add('discountRounding', description, this.money(discounted), winners[ROUNDING]);
+      this.steps.add('discountRounding', description, this.money(discounted), this.winner(rounding));
     }
-    if (price > discounted) {
-      this.steps.add('discountFloor', 'Raised to stay above the floor', this.money(price), winners[FLOOR]);
+    if (price[0] > discounted[0]) {
+      this.steps.add(
+        'discountFloor',
+        'Raised to stay above the floor',
+        this.money(price),
+        this.winner(floor),
+      );
     }
+  }
+
+  private addWinner(step: StepName & keyof Slice, value: string | null): void {
+    this.addRule(step, this.winner(this.slice[step]), value);
   }
 
   private addRule(step: StepName, rule: Rule, value: string | null, currency?: number): void {
     if (rule.setting) this.steps.add(step, describeEffect(rule.setting), value, rule, currency);
   }
 
-  private money(minorUnits: number): string {
-    return formatMinor(minorUnits, this.plan.currency);
+  private winner(column: Int32Array): Rule {
+    return this.table.ruleOf(column[0]);
+  }
+
+  private money(column: Float64Array): string {
+    return formatMinor(column[0], this.market.currency);
   }
 }
 

@@ -1,7 +1,6 @@
 import type { ExplanationStep, LostSetting, StepName } from '../../schemas/explanation.js';
 import { currencyCode } from './currency.js';
 import { formatMinor } from './decimal.js';
-import { afterDiscount } from './discounts.js';
 import { type Criterion, decidingCriterion } from './precedence.js';
 import { contestOf } from './prune.js';
 import { CURRENCY, DISCOUNT, EXCHANGE_RATE, type Ranked, type Rule, STACKED_DISCOUNT } from './rule.js';
@@ -22,11 +21,11 @@ export class ExplanationSteps {
   readonly list: ExplanationStep[] = [];
   private readonly mentioned = new Set<Rule>();
 
-  /** `matches` are in order of precedence. `regularPrice` is what discounts competed on. */
+  /** `matches` are in order of precedence. `resultOf` gives the price that a discount competed with. */
   constructor(
     private readonly matches: readonly Ranked[],
     private readonly currency: number,
-    private readonly regularPrice: number,
+    private readonly resultOf: (discount: Rule) => number,
   ) {}
 
   add(
@@ -74,8 +73,8 @@ export class ExplanationSteps {
   private whyLost(loser: Ranked, winner: Ranked): string {
     const criterion = decidingCriterion(loser.rank, winner.rank);
     if (loser.rule.role === DISCOUNT && criterion !== 'priority') {
-      const price = afterDiscount(loser.rule, this.regularPrice);
-      if (price > afterDiscount(winner.rule, this.regularPrice)) {
+      const price = this.resultOf(loser.rule);
+      if (price > this.resultOf(winner.rule)) {
         return `The winner gives a lower price than its ${formatMinor(price, this.currency)}`;
       }
     }

@@ -28,7 +28,7 @@ export const UNDECIDED: number = -1;
 /*
  * Rounding a double exactly.
  *
- * An estimate is made of sums and products of positive numbers, with under 30 roundings of 2^-53 each,
+ * An estimate is made of sums and products of positive numbers, with under 32 roundings of 2^-53 each,
  * so it is within `estimate × ERROR` of the exact value. Further than that from a boundary, both round
  * alike. Nearer, the denominator decides: a fraction over it is either on a boundary (a multiple of 1/2)
  * or at least 1/(2 × denominator) away, so where that gap is wider than twice the error, it is a tie.

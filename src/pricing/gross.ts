@@ -1,34 +1,74 @@
-import { estimateCeiling, estimateHalfUp, type Factor, UNDECIDED } from './factor.js';
+import { NO_COST } from './columns.js';
+import { estimateCeiling, estimateHalfUp, type Factor, ONE, UNDECIDED } from './factor.js';
 import { ceiling, type Fraction, halfUp, inverse, plus, times, whole } from './fraction.js';
-import type { Plan } from './plan.js';
-import { FEE, TAX } from './rule.js';
+import { NONE, type RuleTable } from './rule-table.js';
+import { scopeOfMatch } from './scopes/matches.js';
+import type { Slice } from './slice.js';
 
 /** So far above every limit that no rounding brings it back, yet low enough for sums to stay exact. */
 const FAR_TOO_HIGH = 4e15;
 
-/** `(amount × rate × (1 + percent/100) + fee) × (1 + tax/100)` after each operation, in ten-thousandths. */
+/** `(amount × rate × margin + fee) × (1 + tax/100)` after each operation, in ten-thousandths. */
 export function exactGross(
-  plan: Plan,
+  slice: Slice,
+  table: RuleTable,
+  row: number,
   amount: number,
-  rate: Factor,
   margin: Factor,
-): Record<'converted' | 'withMargin' | 'withFee' | 'withTax', Fraction> {
-  const converted = times(whole(amount), rate.exact);
-  const withMargin = times(converted, margin.exact);
-  const withFee = plus(withMargin, whole(plan.winners[FEE].amount));
-  return { converted, withMargin, withFee, withTax: times(withFee, plan.winners[TAX].factor.exact) };
+): Record<'withMargin' | 'withFee' | 'withTax', Fraction> {
+  const rate = slice.markets[row].conversion ?? ONE;
+  const withMargin = times(times(whole(amount), rate.exact), margin.exact);
+  const withFee = plus(withMargin, whole(table.ruleOf(slice.fee[row]).amount));
+  return { withMargin, withFee, withTax: times(withFee, table.ruleOf(slice.tax[row]).factor.exact) };
 }
 
-/** The same in whole minor units, rounded half up or else up. Doubles decide wherever they provably can. */
-export function gross(plan: Plan, amount: number, rate: Factor, margin: Factor, roundsUp: boolean): number {
-  const tax = plan.winners[TAX].factor;
-  const estimate = ((amount * rate.value * margin.value + plan.winners[FEE].amount) * tax.value) / plan.unit;
-  const denominator = rate.denominator * margin.denominator * tax.denominator * plan.unit;
-  const rounded = roundsUp ? estimateCeiling(estimate, denominator) : estimateHalfUp(estimate, denominator);
-  return rounded === UNDECIDED ? roundExactly(plan, amount, rate, margin, roundsUp) : rounded;
+/**
+ * Fills in `grossPrice`, rounded half up, and `least`, rounded up. Doubles decide wherever they provably
+ * can. Rows without a rate are left as they were.
+ */
+export function calculateGross(
+  slice: Slice,
+  table: RuleTable,
+  basePrices: Float64Array,
+  costs: Float64Array,
+): void {
+  const { from, rows, markets, markup, floor, fee, tax, grossPrice, least } = slice;
+  const { factor, denominator, amount } = table;
+  for (let row = 0; row < rows; row++) {
+    const { conversion, unit } = markets[row];
+    if (conversion === undefined) continue;
+    const taxRule = scopeOfMatch(tax[row]);
+    const scale = factor[taxRule] / unit;
+    const shared = conversion.denominator * denominator[taxRule] * unit;
+    const feeAmount = amount[scopeOfMatch(fee[row])];
+
+    const basePrice = basePrices[from + row];
+    const markupRule = scopeOfMatch(markup[row]);
+    const estimate = (basePrice * conversion.value * factor[markupRule] + feeAmount) * scale;
+    const rounded = estimateHalfUp(estimate, shared * denominator[markupRule]);
+    grossPrice[row] = rounded;
+    if (rounded === UNDECIDED)
+      grossPrice[row] = roundExactly(slice, table, row, basePrice, markupRule, halfUp);
+
+    const cost = costs[from + row];
+    least[row] = 0;
+    if (floor[row] === NONE || cost === NO_COST) continue;
+    const floorRule = scopeOfMatch(floor[row]);
+    const leastEstimate = (cost * conversion.value * factor[floorRule] + feeAmount) * scale;
+    const roundedUp = estimateCeiling(leastEstimate, shared * denominator[floorRule]);
+    least[row] = roundedUp;
+    if (roundedUp === UNDECIDED) least[row] = roundExactly(slice, table, row, cost, floorRule, ceiling);
+  }
 }
 
-function roundExactly(plan: Plan, amount: number, rate: Factor, margin: Factor, roundsUp: boolean): number {
-  const exact = times(exactGross(plan, amount, rate, margin).withTax, inverse(whole(plan.unit)));
-  return Math.min(Number(roundsUp ? ceiling(exact) : halfUp(exact)), FAR_TOO_HIGH);
+function roundExactly(
+  slice: Slice,
+  table: RuleTable,
+  row: number,
+  amount: number,
+  marginRule: number,
+  round: (value: Fraction) => bigint,
+): number {
+  const { withTax } = exactGross(slice, table, row, amount, table.rules[marginRule].factor);
+  return Math.min(Number(round(times(withTax, inverse(whole(slice.markets[row].unit))))), FAR_TOO_HIGH);
 }

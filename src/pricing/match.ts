@@ -41,12 +41,17 @@ export class Matcher {
   slots(block: ScannedBlock): number[] {
     const coverage = this.coverage(block.channel, block.vBucket);
     if (coverage === 'none') return [];
-    const scan = coverage === 'all' ? undefined : new BlockScan(this.index, block);
     const { slots: count, baseCurrency } = block.attributes;
-    const slots: number[] = [];
-    for (let slot = 0; slot < count; slot++) {
-      if (baseCurrency[slot] !== 0 && (scan === undefined || scan.find(slot) > 0)) slots.push(slot);
+    const isMatch = new Uint8Array(count);
+    if (coverage === 'all') isMatch.fill(1);
+    else {
+      new BlockScan(this.index, block).forEachSlice((from, _to, { rows, length }) => {
+        for (let at = 0; at < length; at++) isMatch[from + rows[at]] = 1;
+      });
     }
+    const slots: number[] = [];
+    for (let slot = 0; slot < count; slot++)
+      if (isMatch[slot] === 1 && baseCurrency[slot] !== 0) slots.push(slot);
     return slots;
   }
 

@@ -1,29 +1,36 @@
 import type { Explanation } from '../../schemas/explanation.js';
 import type { Setting } from '../../schemas/setting.js';
-import { Calculation } from './calculation.js';
-import { ChannelPlanner } from './channel-planner.js';
-import { type PricingInputs, type ResultColumns, stateOf, type TermTable } from './columns.js';
-import { explain } from './explain.js';
-import type { Plan } from './plan.js';
-import { rankAtDepth } from './precedence.js';
+import { chooseRules } from './choose-rules.js';
+import type { PricingInputs, ResultColumns, TermTable } from './columns.js';
+import { applyDiscounts, type DiscountListener } from './discounts.js';
+import { type AppliedDiscount, explain } from './explain.js';
+import { calculateGross } from './gross.js';
+import { ChannelMarkets } from './markets.js';
 import { withoutSureLosers } from './prune.js';
+import { calculateRegularPrices } from './regular-price.js';
 import { byPrecedence, type Ranked, Rule } from './rule.js';
+import { RuleTable } from './rule-table.js';
 import { BlockScan } from './scopes/block-scan.js';
+import { matchOf, type RowList } from './scopes/matches.js';
 import { type ChannelScopes, ScopeIndex } from './scopes/scope-index.js';
 import { NO_MATCH } from './scopes/scope-test.js';
+import { Slice } from './slice.js';
 
 /** Raise it with any change that could give a stored price another result. */
 export const PRICING_VERSION: number = 1;
 
+/** Pricing never waits, so one slice serves all the pricers of a thread. */
+const slice = new Slice();
+
 /** Calculates prices under one revision of the rulebook. */
 export class Pricer {
-  private readonly rules: readonly Rule[];
+  readonly table: RuleTable;
   private readonly index: ScopeIndex;
-  private readonly planners = new WeakMap<ChannelScopes, ChannelPlanner>();
+  private readonly markets = new WeakMap<ChannelScopes, ChannelMarkets>();
 
   constructor(settings: Iterable<Setting>, terms: TermTable) {
-    const rules = Array.from(settings, (setting) => Rule.of(setting));
-    this.rules = rules;
+    this.table = new RuleTable(Array.from(settings, (setting) => Rule.of(setting)));
+    const { rules } = this.table;
     this.index = new ScopeIndex(
       rules.map(({ selector }) => selector),
       terms,
@@ -37,74 +44,55 @@ export class Pricer {
 
   /** Fills every slot of `results`, those of removed prices with zeros. */
   price(inputs: PricingInputs, results: ResultColumns): void {
-    const block = this.open(inputs);
-    const { calculation } = block;
-    const { slots, baseCurrency } = inputs.attributes;
-    const { state, price, regularPrice, discounts } = results;
-    for (let slot = 0; slot < slots; slot++) {
-      if (baseCurrency[slot] === 0) {
-        state[slot] = price[slot] = regularPrice[slot] = discounts[slot] = 0;
-        continue;
-      }
-      const { currency } = block.calculate(slot);
-      state[slot] = stateOf(calculation.status, currency);
-      price[slot] = calculation.price;
-      regularPrice[slot] = calculation.regularPrice;
-      discounts[slot] = calculation.discountHash;
-    }
+    this.inspect(inputs, (priced) => priced.copyTo(results));
   }
 
-  /** For calculating a block's prices one by one, with a view of how each came about. */
-  open(inputs: PricingInputs): BlockPricer {
+  /** Prices a block, and shows each slice of it with all its steps. `visit` must not price or match. */
+  inspect(inputs: PricingInputs, visit: (priced: Slice) => void): void {
     const scan = new BlockScan(this.index, inputs);
-    let planner = this.planners.get(scan.channel);
-    if (!planner) {
-      planner = new ChannelPlanner(
-        this.rules,
-        scan.channel.universal.map((scope) => this.rules[scope]),
-      );
-      this.planners.set(scan.channel, planner);
-    }
-    return new BlockPricer(inputs, scan, planner);
+    scan.forEachSlice((from, to, matches) => {
+      this.calculate(inputs, scan, from, to, matches);
+      visit(slice);
+    });
   }
 
   /** The slot must be live. */
   explain(inputs: PricingInputs, slot: number): Explanation {
-    const block = this.open(inputs);
-    const plan = block.calculate(slot);
+    const { table } = this;
+    const scan = new BlockScan(this.index, inputs);
+    const discounts: AppliedDiscount[] = [];
+    this.calculate(inputs, scan, slot, slot + 1, scan.find(slot, slot + 1), (_row, rule, price) => {
+      discounts.push({ rule: table.rules[rule], price });
+    });
     // The index leaves out rules that cannot win, and an explanation has to name them.
     const matches: Ranked[] = [];
-    this.rules.forEach((rule, scope) => {
-      if (!this.index.tests[scope].allowsChannel(inputs.channel)) return;
-      const depth = block.scan.depthOf(scope, slot);
-      if (depth !== NO_MATCH) matches.push({ rule, rank: rankAtDepth(rule.rank, depth) });
-    });
-    return explain({
-      plan,
-      currencyRule: block.planner.currencyRule,
-      matches: matches.sort(byPrecedence),
-      basePrice: inputs.amounts.basePrice[slot],
-      cost: inputs.amounts.cost[slot],
-    });
+    for (let scope = 1; scope < table.rules.length; scope++) {
+      const depth = this.index.tests[scope].allowsChannel(inputs.channel)
+        ? scan.depthOf(scope, slot)
+        : NO_MATCH;
+      if (depth !== NO_MATCH) matches.push(table.ranked(matchOf(scope, depth)));
+    }
+    matches.sort(byPrecedence);
+    const { basePrice, cost } = inputs.amounts;
+    return explain({ slice, table, matches, discounts, basePrice: basePrice[slot], cost: cost[slot] });
   }
-}
 
-export class BlockPricer {
-  /** Of the price that was calculated last. */
-  readonly calculation = new Calculation();
-
-  constructor(
-    private readonly inputs: PricingInputs,
-    readonly scan: BlockScan,
-    readonly planner: ChannelPlanner,
-  ) {}
-
-  /** Calculates a live price. The plan is good until the next price of this channel is calculated. */
-  calculate(slot: number): Plan {
-    const { attributes, amounts } = this.inputs;
-    const end = this.scan.find(slot);
-    const plan = this.planner.plan(attributes.baseCurrency[slot], this.scan.matches, end);
-    this.calculation.run(plan, amounts.basePrice[slot], amounts.cost[slot]);
-    return plan;
+  private calculate(
+    { attributes, amounts }: PricingInputs,
+    { channel }: BlockScan,
+    from: number,
+    to: number,
+    matches: RowList,
+    listener?: DiscountListener,
+  ): void {
+    const { table } = this;
+    const markets = this.markets.get(channel) ?? new ChannelMarkets(table, channel.universal);
+    this.markets.set(channel, markets);
+    slice.from = from;
+    slice.rows = to - from;
+    chooseRules(slice, table, markets, attributes.baseCurrency, matches);
+    calculateGross(slice, table, amounts.basePrice, amounts.cost);
+    calculateRegularPrices(slice, table);
+    applyDiscounts(slice, table, listener);
   }
 }

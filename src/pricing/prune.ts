@@ -1,10 +1,8 @@
 import { isLess } from './fraction.js';
 import { rankAtDepth } from './precedence.js';
-import { byPrecedence, DISCOUNT, type Rule, STACKED_DISCOUNT } from './rule.js';
+import { AMOUNT_OFF, byPrecedence, DISCOUNT, PERCENT_OFF, type Rule, STACKED_DISCOUNT } from './rule.js';
 import type { Candidate } from './scopes/candidates.js';
-
-/** Deeper than any category path can be. */
-const MAX_DEPTH = 255;
+import { MAX_DEPTH } from './scopes/matches.js';
 
 /** Rules with the same contest compete for every price that both match. */
 export function contestOf({ role, currency, from, to }: Rule): string {
@@ -24,7 +22,7 @@ export function withoutSureLosers(rules: readonly Rule[], candidates: Candidate[
     .sort(byPrecedence)
     .filter(({ candidate, rule }) => {
       if (rule.role === STACKED_DISCOUNT) return true;
-      const contest = contestOf(rule) + rule.discountKind;
+      const contest = `${contestOf(rule)} ${rule.role === DISCOUNT && rule.variant}`;
       const leader = leaders.get(contest);
       if (leader && !mayUndercut(rule, leader)) return false;
       if (!candidate.test.isCompound) leaders.set(contest, rule);
@@ -36,6 +34,6 @@ export function withoutSureLosers(rules: readonly Rule[], candidates: Candidate[
 /** A discount that ranks lower still wins where it gives the lower price at the same priority. */
 function mayUndercut(rule: Rule, leader: Rule): boolean {
   if (rule.role !== DISCOUNT || rule.priority < leader.priority) return false;
-  if (rule.discountKind === 'percent') return isLess(rule.factor.exact, leader.factor.exact);
-  return rule.discountKind === 'amount' ? rule.amount > leader.amount : rule.amount < leader.amount;
+  if (rule.variant === PERCENT_OFF) return isLess(rule.factor.exact, leader.factor.exact);
+  return rule.variant === AMOUNT_OFF ? rule.amount > leader.amount : rule.amount < leader.amount;
 }

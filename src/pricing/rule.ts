@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import type { RoundingMode, Setting, SettingOf } from '../../schemas/setting.js';
+import type { Setting, SettingOf } from '../../schemas/setting.js';
 import { currencyNumber } from './currency.js';
 import { minorPerMajor, parseAmount } from './decimal.js';
 import { type Factor, factorOf, ONE, percentFactor } from './factor.js';
@@ -33,16 +33,28 @@ const ROLES = {
   discount: DISCOUNT,
 } as const;
 
+/* The variants of a rounding, of a fixed price and of a discount. */
+const NEAREST = 0;
+export const UP = 1;
+export const DOWN = 2;
+export const FINAL = 3;
+export const PERCENT_OFF = 4;
+export const AMOUNT_OFF = 5;
+export const SALE_PRICE = 6;
+
+const MODES = { nearest: NEAREST, up: UP, down: DOWN } as const;
+
 export const ANY_CURRENCY = 0;
 
 const RULES = new WeakMap<Setting, Rule>();
 
 /**
  * A setting in the form that prices are calculated from. Every type has the same fields, with values
- * that do nothing where they do not apply, so that the calculation sees one shape and needs few branches.
+ * that do nothing where they do not apply, so that the calculation needs few branches.
  */
 export class Rule {
   role: number = MARKUP;
+  variant: number = NEAREST;
   id = 0;
   /** At a category depth of 0. */
   rank: number = Number.NEGATIVE_INFINITY;
@@ -51,13 +63,9 @@ export class Rule {
   currency: number = ANY_CURRENCY;
   /** Of a markup, tax, floor, percent discount or rate. */
   factor: Factor = ONE;
-  /** Ten-thousandths for a fee, and otherwise minor units. */
+  /** Ten-thousandths for a fee, and otherwise minor units. For a rounding, its step. */
   amount = 0;
-  step = 1;
   ending = 0;
-  mode: RoundingMode = 'nearest';
-  isFinal = false;
-  discountKind: 'percent' | 'amount' | 'salePrice' = 'percent';
   /** Of a discount's id and terms. */
   hash = 0;
   from = 0;
@@ -113,13 +121,13 @@ function compile(setting: Setting): Rule {
       rule.amount = tenThousandths(setting.amount);
       break;
     case 'rounding':
-      rule.step = minorUnits(setting.step, rule.currency);
+      rule.amount = minorUnits(setting.step, rule.currency);
       rule.ending = minorUnits(setting.ending ?? '0', rule.currency);
-      rule.mode = setting.mode;
+      rule.variant = MODES[setting.mode];
       break;
     case 'fixedPrice':
       rule.amount = minorUnits(setting.amount, rule.currency);
-      rule.isFinal = setting.final ?? false;
+      if (setting.final) rule.variant = FINAL;
       break;
     case 'exchangeRate':
       rule.from = currencyNumber(setting.from);
@@ -135,13 +143,15 @@ function compile(setting: Setting): Rule {
 
 function compileDiscount({ percent, amount, salePrice, stack }: SettingOf<'discount'>, rule: Rule): void {
   if (stack) rule.role = STACKED_DISCOUNT;
-  if (percent !== undefined) rule.factor = percentFactor(percent, -1n);
-  else {
-    rule.discountKind = amount === undefined ? 'salePrice' : 'amount';
+  if (percent !== undefined) {
+    rule.variant = PERCENT_OFF;
+    rule.factor = percentFactor(percent, -1n);
+  } else {
+    rule.variant = amount === undefined ? SALE_PRICE : AMOUNT_OFF;
     rule.amount = minorUnits(amount ?? salePrice ?? '', rule.currency);
   }
   const { numerator, denominator } = rule.factor.exact;
-  rule.hash = crc32(`${rule.id} ${rule.discountKind} ${rule.amount} ${numerator}/${denominator}`) | 0;
+  rule.hash = crc32(`${rule.id} ${rule.variant} ${rule.amount} ${numerator}/${denominator}`) | 0;
 }
 
 function tenThousandths(decimal: string): number {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import t from 'tap';
+import { vBucketOf } from '../../src/catalog/vbucket.js';
 import { Pricer } from '../../src/pricing/pricer.js';
 import { exactPrice } from '../support/exact-price.js';
 import * as any from './arbitraries.js';
@@ -105,4 +106,34 @@ t.test('a setting that names a SKU refuses a block without its SKUs', async (t) 
   const block = blockOf([{ channel: 'web', sku: 'A1', basePrice: '1', baseCurrency: 'EUR' }], terms);
   t.notOk(pricer.needsSkus('web', block.vBucket ^ 1));
   t.throws(() => pricer.explain({ ...block, skus: undefined }, 0), /needs the SKUs/);
+});
+
+t.test('a block of several slices gives each price its own settings', async (t) => {
+  const prices = Array.from({ length: 4500 }, (_, slot) => ({
+    channel: 'web',
+    sku: `S${slot}`,
+    basePrice: `${slot}.99`,
+    baseCurrency: slot % 11 === 0 ? 'JPY' : 'EUR',
+    brand: `b${slot % 7}`,
+    categories: slot % 5 === 0 ? [] : [`c${slot % 3}/d${slot % 2}`],
+    tags: ['x', 'y', 'z'].slice(slot % 4),
+  }));
+  let twin = 0;
+  while (vBucketOf('web', `T${twin}`) !== vBucketOf('web', 'S0')) twin++;
+  prices[4100].sku = `T${twin}`;
+  const settings = rulebookOf([
+    { type: 'markup', scope: { brand: 'b1' }, percent: 10 },
+    { type: 'tax', scope: { brand: ['b1', 'b2'], category: 'c1' }, percent: 20 },
+    { type: 'discount', scope: { tag: ['x', 'y'] }, percent: 5, stack: true },
+    { type: 'discount', scope: { category: 'c2/d1' }, percent: 30 },
+    { type: 'discount', scope: { except: { tag: 'z' } }, percent: 15 },
+    { type: 'exclusion', scope: { sku: `T${twin}` } },
+  ]);
+  const terms = new Terms();
+  const results = priceBlock(new Pricer(settings, terms), blockOf(prices, terms));
+  assert.deepEqual(
+    prices.map((_, slot) => resultAt(results, slot)),
+    prices.map((price) => exactPrice(price, settings)),
+  );
+  t.equal(resultAt(results, 4100).status, 'excluded');
 });

@@ -1,6 +1,7 @@
 import type { AttributeColumns, PricingInputs, TermLists } from '../columns.js';
-import { CANDIDATE_INTS, EMPTY_LIST } from './candidates.js';
+import { EMPTY_LIST } from './candidates.js';
 import { grown } from './folded-terms.js';
+import { matchOf, RowList, scopeOfMatch } from './matches.js';
 import type { ChannelScopes, ScopeIndex } from './scope-index.js';
 import { NO_MATCH } from './scope-test.js';
 import type { ChannelTable } from './term-index.js';
@@ -13,6 +14,11 @@ interface SlotSku {
   scopes: number[];
 }
 
+/** The most prices that are worked on at once. Their columns stay in the processor's cache. */
+export const SLICE_ROWS: number = 2048;
+/** Slices are shorter where so many scopes could match that the list of matches might outgrow this. */
+const MAX_MATCHES = 8_000_000;
+
 /*
  * A sieve for compound scopes: the entry for each category and tag of the price in hand holds the
  * current mark. Codes may share an entry, since a scope that passes is still tested in full.
@@ -21,15 +27,18 @@ const SIEVE_MASK = 4095;
 const sieve = new Int32Array(SIEVE_MASK + 1);
 let mark = 0;
 
-/** Finds, for one price of a block at a time, the scopes that match it and not all of its channel. */
+const ONE_EACH = new Int32Array(SLICE_ROWS).fill(1);
+let rowsBegun: Int32Array = new Int32Array(SLICE_ROWS);
+
+/** The rows that have a list of candidates, with the list. */
+const hits = new RowList();
+const matches = new RowList();
+
+/** Finds the scopes that match a block's prices, other than those that match all of its channel. */
 export class BlockScan {
   readonly channel: ChannelScopes;
-  /** After `find`: each match's scope number and category depth. A scope may be there twice. */
-  matches: Int32Array = new Int32Array(16);
-  private end = 0;
-  private isSieveFilled = false;
   private readonly attributes: AttributeColumns;
-  private readonly skuBySlot: (SlotSku | undefined)[] | undefined;
+  private readonly skuBySlot: Map<number, SlotSku>;
 
   constructor(
     private readonly index: ScopeIndex,
@@ -40,60 +49,77 @@ export class BlockScan {
     this.skuBySlot = locateSkus(index, block);
   }
 
-  /** Fills `matches`, and returns where they end. */
-  find(slot: number): number {
+  /** Calls `visit` for each slice of the block, with what `find` gives for it. */
+  forEachSlice(visit: (from: number, to: number, matches: RowList) => void): void {
+    const { slots } = this.attributes;
+    const rows = Math.min(SLICE_ROWS, Math.ceil(MAX_MATCHES / this.index.tests.length));
+    for (let from = 0; from < slots; from += rows) {
+      const to = Math.min(slots, from + rows);
+      visit(from, to, this.find(from, to));
+    }
+  }
+
+  /**
+   * The matches of the slots from `from` up to `to`, in no order, good until the next call of any scan.
+   * A scope may match one price twice, and removed prices may be among them.
+   */
+  find(from: number, to: number): RowList {
     const { attributes, channel } = this;
-    this.end = 0;
-    this.isSieveFilled = false;
-    if (channel.withExceptions !== EMPTY_LIST) this.takeList(channel.withExceptions, slot);
-    if (channel.brand) this.takeList(channel.brand.listOf(attributes.brand[slot]), slot);
-    if (channel.category) this.takeLists(channel.category, attributes.categories, slot);
-    if (channel.tag) this.takeLists(channel.tag, attributes.tags, slot);
-    const named = this.skuBySlot?.[slot];
-    if (named) for (const scope of named.scopes) this.takeIfMatching(scope, slot);
-    return this.end;
+    hits.length = 0;
+    matches.length = 0;
+    if (channel.withExceptions !== EMPTY_LIST) {
+      for (let slot = from; slot < to; slot++) hits.push(slot - from, channel.withExceptions);
+    }
+    if (channel.brand) channel.brand.findLists(attributes.brand.subarray(from, to), ONE_EACH, hits);
+    if (channel.category) findTermLists(channel.category, attributes.categories, from, to);
+    if (channel.tag) findTermLists(channel.tag, attributes.tags, from, to);
+    this.testCandidates(from);
+    for (const [slot, { scopes }] of this.skuBySlot) {
+      if (slot >= from && slot < to) for (const scope of scopes) this.addIfMatching(scope, slot, from);
+    }
+    return matches;
   }
 
   /** Tests any one scope that allows the block's channel. */
   depthOf(scope: number, slot: number): number {
-    return this.index.tests[scope].match(this.attributes, slot, this.skuBySlot?.[slot]?.sku);
+    const test = this.index.tests[scope];
+    const sku = test.sku || test.except?.sku ? this.skuBySlot.get(slot)?.sku : undefined;
+    return test.match(this.attributes, slot, sku);
   }
 
-  private takeLists(table: ChannelTable, { starts, ids }: TermLists, slot: number): void {
-    for (let at = starts[slot]; at < starts[slot + 1]; at++) this.takeList(table.listOf(ids[at]), slot);
-  }
-
-  private takeList(list: number, slot: number): void {
+  private testCandidates(from: number): void {
     const { ints } = this.channel.lists;
-    for (let at = list + 1; at < ints[list]; at += CANDIDATE_INTS) {
-      const depth = ints[at + 1];
-      if (depth >= 0) this.take(ints[at], depth);
-      else if (~depth === 0 || this.mayCarry(~depth, slot)) this.takeIfMatching(ints[at], slot);
+    const { rows, values: lists, length } = hits;
+    let sievedRow = -1;
+    for (let hit = 0; hit < length; hit++) {
+      const row = rows[hit];
+      const end = ints[lists[hit]];
+      for (let at = lists[hit] + 1; at < end; at++) {
+        const match = ints[at];
+        if (match >= 0) {
+          matches.push(row, match);
+          continue;
+        }
+        const requiredCode = ints[++at];
+        if (requiredCode !== 0) {
+          if (sievedRow !== row) this.fillSieve(from + row);
+          sievedRow = row;
+          if (sieve[requiredCode & SIEVE_MASK] !== mark) continue;
+        }
+        this.addIfMatching(scopeOfMatch(~match), from + row, from);
+      }
     }
   }
 
-  private takeIfMatching(scope: number, slot: number): void {
+  private addIfMatching(scope: number, slot: number, from: number): void {
     const depth = this.depthOf(scope, slot);
-    if (depth !== NO_MATCH) this.take(scope, depth);
-  }
-
-  private take(scope: number, depth: number): void {
-    if (this.end + CANDIDATE_INTS > this.matches.length) {
-      this.matches = grown(this.matches, this.end + CANDIDATE_INTS);
-    }
-    this.matches[this.end++] = scope;
-    this.matches[this.end++] = depth;
-  }
-
-  private mayCarry(code: number, slot: number): boolean {
-    if (!this.isSieveFilled) this.fillSieve(slot);
-    return sieve[code & SIEVE_MASK] === mark;
+    if (depth !== NO_MATCH) matches.push(slot - from, matchOf(scope, depth));
   }
 
   private fillSieve(slot: number): void {
     const { categories, tags } = this.attributes;
     const { terms } = this.index;
-    mark = (mark + 1) | 0;
+    mark = (mark + 1) & 0x3fffffff;
     for (let at = categories.starts[slot]; at < categories.starts[slot + 1]; at++) {
       const lineage = terms.lineage(categories.ids[at]);
       for (let depth = 0; depth < lineage.length; depth++) sieve[lineage[depth] & SIEVE_MASK] = mark;
@@ -101,20 +127,26 @@ export class BlockScan {
     for (let at = tags.starts[slot]; at < tags.starts[slot + 1]; at++) {
       sieve[terms.code(tags.ids[at]) & SIEVE_MASK] = mark;
     }
-    this.isSieveFilled = true;
   }
 }
 
-function locateSkus(index: ScopeIndex, block: ScannedBlock): (SlotSku | undefined)[] | undefined {
-  const named = index.namedSkus(block.channel, block.vBucket);
-  if (named.length === 0) return undefined;
-  if (!block.skus) throw new Error(`A scope needs the SKUs of block ${block.channel}/${block.vBucket}`);
-  const bySlot = new Array<SlotSku | undefined>(block.attributes.slots);
-  for (const { sku, scope, excepted } of named) {
+function findTermLists(table: ChannelTable, { starts, ids }: TermLists, from: number, to: number): void {
+  const first = starts[from];
+  rowsBegun = grown(rowsBegun, starts[to] - first + 1);
+  const begun = rowsBegun.fill(0, 0, starts[to] - first + 1);
+  for (let slot = from; slot < to; slot++) begun[starts[slot] - first]++;
+  table.findLists(ids.subarray(first, starts[to]), begun, hits);
+}
+
+function locateSkus(index: ScopeIndex, block: ScannedBlock): Map<number, SlotSku> {
+  const bySlot = new Map<number, SlotSku>();
+  for (const { sku, scope, excepted } of index.namedSkus(block.channel, block.vBucket)) {
+    if (!block.skus) throw new Error(`A scope needs the SKUs of block ${block.channel}/${block.vBucket}`);
     const slot = block.skus.find(sku);
     if (slot < 0) continue;
-    bySlot[slot] ??= { sku, scopes: [] };
-    if (!excepted) bySlot[slot].scopes.push(scope);
+    const named = bySlot.get(slot) ?? { sku, scopes: [] };
+    bySlot.set(slot, named);
+    if (!excepted) named.scopes.push(scope);
   }
   return bySlot;
 }

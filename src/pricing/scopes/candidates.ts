@@ -1,4 +1,5 @@
 import { grown } from './folded-terms.js';
+import { matchOf } from './matches.js';
 import type { ScopeTest } from './scope-test.js';
 
 /** A scope that the prices with some term, or all of a channel's, may match. */
@@ -14,12 +15,11 @@ export interface Candidate {
 export type Prune = (candidates: Candidate[]) => Candidate[];
 
 export const EMPTY_LIST: number = 1;
-export const CANDIDATE_INTS: number = 2;
 
 /**
  * Lists of candidates, packed in one array so that reading a price's lists touches little memory. A list
- * is known by its offset, which holds the offset of its end. Then come two integers for each candidate:
- * the scope's number, and its depth or, if it is compound, `~requiredCode`.
+ * is known by its offset, which holds the offset of its end. Then comes each candidate's match, or for a
+ * compound one two integers: `~match` and the code that it requires.
  */
 export class CandidateLists {
   ints: Int32Array = Int32Array.of(0, EMPTY_LIST + 1);
@@ -31,10 +31,11 @@ export class CandidateLists {
     if (candidates.length === 0) return EMPTY_LIST;
     const kept = candidates.length === 1 ? candidates : this.prune(candidates);
     const list = this.length++;
-    this.ints = grown(this.ints, this.length + kept.length * CANDIDATE_INTS);
+    this.ints = grown(this.ints, this.length + kept.length * 2);
     for (const { scope, test, depth } of kept) {
-      this.ints[this.length++] = scope;
-      this.ints[this.length++] = test.isCompound ? ~test.requiredCode : depth;
+      const match = matchOf(scope, depth);
+      this.ints[this.length++] = test.isCompound ? ~match : match;
+      if (test.isCompound) this.ints[this.length++] = test.requiredCode;
     }
     this.ints[list] = this.length;
     return list;

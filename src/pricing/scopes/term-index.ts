@@ -1,6 +1,7 @@
 import { appendTo } from '../../append-to.js';
 import { type CandidateLists, EMPTY_LIST } from './candidates.js';
 import { type FoldedTerms, grown } from './folded-terms.js';
+import type { RowList } from './matches.js';
 import type { ScopeTest, TermKey } from './scope-test.js';
 
 /** No channel is blank, so this can stand for scopes that name several channels or none. */
@@ -18,8 +19,8 @@ export class TermIndex {
   private readonly shelves = new Map<string, Map<number, number[]>>();
   private readonly named = new Set<number>();
   /** Terms that some scope names are numbered as they are met, which keeps each channel's table short. */
-  private rowByTerm: Int32Array = Int32Array.of(UNNAMED);
-  private rows = UNNAMED + 1;
+  entryByTerm: Int32Array = Int32Array.of(UNNAMED);
+  private entries = UNNAMED + 1;
 
   constructor(
     private readonly key: TermKey,
@@ -41,9 +42,9 @@ export class TermIndex {
     }
   }
 
-  rowOf(term: number): number {
-    const row = term < this.rowByTerm.length ? this.rowByTerm[term] : UNKNOWN;
-    return row === UNKNOWN ? this.learnRow(term) : row;
+  entryOf(term: number): number {
+    const entry = term < this.entryByTerm.length ? this.entryByTerm[term] : UNKNOWN;
+    return entry === UNKNOWN ? this.learnEntry(term) : entry;
   }
 
   /** The scopes on one shelf that name this term or, for a category, an ancestor of it. */
@@ -67,11 +68,11 @@ export class TermIndex {
     return scopes.filter((scope) => this.tests[scope].allowsChannel(channel));
   }
 
-  private learnRow(term: number): number {
+  private learnEntry(term: number): number {
     const codes = this.key === 'category' ? this.terms.lineage(term) : [this.terms.code(term)];
-    this.rowByTerm = grown(this.rowByTerm, term + 1);
-    this.rowByTerm[term] = codes.some((code) => this.named.has(code)) ? this.rows++ : UNNAMED;
-    return this.rowByTerm[term];
+    this.entryByTerm = grown(this.entryByTerm, term + 1);
+    this.entryByTerm[term] = codes.some((code) => this.named.has(code)) ? this.entries++ : UNNAMED;
+    return this.entryByTerm[term];
   }
 }
 
@@ -83,9 +84,9 @@ export interface TableSpace {
 
 /** One channel's list of candidates for each term, filled in as terms are met. */
 export class ChannelTable {
-  private listByRow: Int32Array = Int32Array.of(UNKNOWN, EMPTY_LIST);
+  private listByEntry: Int32Array = Int32Array.of(UNKNOWN, EMPTY_LIST);
 
-  /** `sharedLists` holds, by row, the list that serves every channel with no scope of its own there. */
+  /** `sharedLists` holds, by entry, the list that serves every channel with no scope of its own there. */
   constructor(
     private readonly channel: string,
     private readonly index: TermIndex,
@@ -93,27 +94,55 @@ export class ChannelTable {
     private readonly sharedLists: Map<number, number>,
   ) {}
 
-  listOf(term: number): number {
-    const row = this.index.rowOf(term);
-    const list = row < this.listByRow.length ? this.listByRow[row] : UNKNOWN;
-    return list === UNKNOWN ? this.learnList(term, row) : list;
+  /**
+   * Adds to `hits` each of the terms that has candidates, as its row and its list. `rowsBegun` says how
+   * many rows begin at each term. Which terms have candidates, and which rows have terms, is too random
+   * for the processor to predict, so neither is a branch.
+   */
+  findLists(terms: Int32Array, rowsBegun: Int32Array, hits: RowList): void {
+    hits.reserve(terms.length);
+    const { rows, values: lists } = hits;
+    let { length } = hits;
+    let { entryByTerm } = this.index;
+    let { listByEntry } = this;
+    for (let at = 0, row = -1; at < terms.length; at++) {
+      const term = terms[at];
+      const entry = term < entryByTerm.length ? entryByTerm[term] : UNKNOWN;
+      let list = entry < listByEntry.length ? listByEntry[entry] : UNKNOWN;
+      if (list === UNKNOWN) {
+        list = this.listOf(term);
+        ({ entryByTerm } = this.index);
+        ({ listByEntry } = this);
+      }
+      row += rowsBegun[at];
+      rows[length] = row;
+      lists[length] = list;
+      length += (EMPTY_LIST - list) >>> 31;
+    }
+    hits.length = length;
   }
 
-  private learnList(term: number, row: number): number {
+  private listOf(term: number): number {
+    const entry = this.index.entryOf(term);
+    const list = entry < this.listByEntry.length ? this.listByEntry[entry] : UNKNOWN;
+    return list === UNKNOWN ? this.learnList(term, entry) : list;
+  }
+
+  private learnList(term: number, entry: number): number {
     const { channel, index, space } = this;
     const shared = index.scopesOn(SHARED, term);
     const allowed = index.allowing(channel, shared);
     const own = index.allowing(channel, index.scopesOn(channel, term));
     const isShared = own.length === 0 && allowed.length === shared.length;
     const list =
-      (isShared ? this.sharedLists.get(row) : undefined) ??
+      (isShared ? this.sharedLists.get(entry) : undefined) ??
       index.listOf(allowed.concat(own), term, space.lists);
-    if (isShared) this.sharedLists.set(row, list);
+    if (isShared) this.sharedLists.set(entry, list);
 
-    const table = grown(this.listByRow, row + 1);
-    space.tableInts += table.length - this.listByRow.length;
-    table[row] = list;
-    this.listByRow = table;
+    const table = grown(this.listByEntry, entry + 1);
+    space.tableInts += table.length - this.listByEntry.length;
+    table[entry] = list;
+    this.listByEntry = table;
     return list;
   }
 }
