@@ -8,6 +8,8 @@ export interface KafkaOptions {
   heapMegabytes?: number;
   /** Broker properties, over the defaults. Clients connect to the listener named `CLIENT`. */
   properties?: Record<string, string>;
+  /** For the tool that formats its storage, such as `--add-scram`. */
+  formatOptions?: string[];
 }
 
 /** One KRaft node that is both broker and controller. */
@@ -41,15 +43,8 @@ export async function startKafka(folder: string, options: KafkaOptions = {}): Pr
   );
   const java = [...heapFlags(options.heapMegabytes ?? 512), '-cp', classPath];
   const clusterId = `A${randomBytes(16).toString('base64url').slice(1)}`;
-  await run('java', [
-    ...java,
-    'kafka.tools.StorageTool',
-    'format',
-    '--cluster-id',
-    clusterId,
-    '--config',
-    file,
-  ]);
+  const format = ['format', '--cluster-id', clusterId, '--config', file, ...(options.formatOptions ?? [])];
+  await run('java', [...java, 'kafka.tools.StorageTool', ...format]);
 
   const logFile = join(folder, 'kafka.log');
   const server = new ServerProcess({

@@ -37,6 +37,8 @@ export class KafkaBus implements Bus {
   private readonly kafka: Kafka;
   private readonly producer: KafkaConnection<Producer>;
   private readonly admin: KafkaConnection<Admin>;
+  /** Apart, because a client that has asked about a topic cannot list topics once that one is deleted. */
+  private readonly topicsAdmin: KafkaConnection<Admin>;
   private readonly subscriptions = new Set<Subscription>();
 
   constructor(
@@ -45,6 +47,7 @@ export class KafkaBus implements Bus {
   ) {
     this.kafka = createKafka(config, log);
     this.admin = new KafkaConnection(() => this.kafka.admin());
+    this.topicsAdmin = new KafkaConnection(() => this.kafka.admin());
     this.producer = new KafkaConnection(() =>
       this.kafka.producer({ allowAutoTopicCreation: false, createPartitioner: partitioner }),
     );
@@ -90,20 +93,20 @@ export class KafkaBus implements Bus {
   }
 
   missingTopics(): Promise<Topic[]> {
-    return this.admin.use((admin) => missingTopics(admin, this.config));
+    return this.topicsAdmin.use((admin) => missingTopics(admin, this.config));
   }
 
   /** Creates the topics that are missing, and resolves to those once every partition has a leader. */
   async createTopics(): Promise<Topic[]> {
     const missing = await this.missingTopics();
-    if (missing.length > 0) await this.admin.use((admin) => createTopics(admin, this.config, missing));
+    if (missing.length > 0) await this.topicsAdmin.use((admin) => createTopics(admin, this.config, missing));
     for (const topic of TOPICS) await this.untilServed(topic);
     return missing;
   }
 
   async close(): Promise<void> {
     await Promise.all([...this.subscriptions].map((subscription) => subscription.stop()));
-    await Promise.all([this.producer.close(), this.admin.close()]);
+    await Promise.all([this.producer.close(), this.admin.close(), this.topicsAdmin.close()]);
   }
 
   private async untilServed(topic: Topic): Promise<void> {

@@ -35,7 +35,7 @@ async function sendOnce(
     reply = await client.transport.request<estypes.BulkResponse>({
       method: 'POST',
       path: `/${alias}/_bulk`,
-      querystring: { require_alias: true, filter_path: 'errors,items.*.status,items.*.error.reason' },
+      querystring: { require_alias: true, filter_path: 'errors,items.*.status,items.*.error' },
       bulkBody: writes.join(''),
     });
   } catch (error) {
@@ -48,6 +48,6 @@ async function sendOnce(
     if (!error || status === CONFLICT) return false;
     if (status === BUSY) return true;
     const reason = `a write failed: ${error.reason}`;
-    throw isRequestsFault(status) ? new Error(reason) : unavailable(SEARCH_SERVER, reason);
+    throw isRequestsFault(status, error.type) ? new Error(reason) : unavailable(SEARCH_SERVER, reason);
   });
 }

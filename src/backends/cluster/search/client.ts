@@ -36,15 +36,15 @@ export function statusOf(error: unknown): number | undefined {
 }
 
 /** Only a request that is wrong in itself would fail again once the server and its set-up are mended. */
-export function isRequestsFault(status: number | undefined): boolean {
-  return status === 400 || status === 413;
+export function isRequestsFault(status: number | undefined, errorType?: string): boolean {
+  return (status === 400 && errorType !== 'index_closed_exception') || status === 413;
 }
 
 /** The client's own errors are never passed on: they hold the whole request. */
 export function translateSearchError(error: unknown): unknown {
   if (!(error instanceof errors.ElasticsearchClientError)) return error;
   const reason = error.message.replace(/\s+/g, ' ').slice(0, 500) || error.name;
-  return isRequestsFault(statusOf(error))
+  return error instanceof errors.ResponseError && isRequestsFault(error.statusCode, error.body?.error?.type)
     ? new Error(`${SEARCH_SERVER} refused a request: ${reason}`)
     : unavailable(SEARCH_SERVER, reason);
 }
