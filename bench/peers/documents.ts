@@ -18,11 +18,11 @@ export interface PriceDocument {
 }
 
 /** Statements in Painless or JavaScript that reprice the document `p` by the rule tables in `params`. */
-export function scriptOf(rate: string, declare: { any: string; number: string }): string {
+export function scriptOf(declare: { any: string; number: string }): string {
   const rules = Object.entries({ c: 'category', b: 'brand', t: 'tags', own: 'product' }).map(
     ([name, table]) => `${declare.any} ${name} = params.${table}[p.channel]['' + p.${table}];`,
   );
-  const steps = formula(C_LIKE, rate)
+  const steps = formula(C_LIKE, 'params.rate')
     .flatMap((stage) => Object.entries(stage))
     .map(([name, expression]) => `${declare.number} ${name} = ${expression};`);
   const results = ['regular', 'price'].map(
@@ -32,14 +32,14 @@ export function scriptOf(rate: string, declare: { any: string; number: string })
   return [...rules, `${declare.any} s = own == null ? params.none : own;`, ...steps, ...results].join('\n');
 }
 
-export function scriptParameters(catalogue: Catalogue): Record<string, unknown> {
-  return { ...ruleTablesOf(catalogue), none: RULE_COLUMNS.product };
+export function scriptParameters(catalogue: Catalogue, rate: string): Record<string, unknown> {
+  return { ...ruleTablesOf(catalogue), none: RULE_COLUMNS.product, rate: Number(rate) };
 }
 
 /** Reprices a document in place. */
 export function repricer(catalogue: Catalogue, rate: string): (price: PriceDocument) => void {
-  const script = new Function('params', 'p', scriptOf(rate, { any: 'const', number: 'const' }));
-  return script.bind(undefined, scriptParameters(catalogue));
+  const script = new Function('params', 'p', scriptOf({ any: 'const', number: 'const' }));
+  return script.bind(undefined, scriptParameters(catalogue, rate));
 }
 
 /** Makes each price's document as it is at the first rate. */
