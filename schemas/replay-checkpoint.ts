@@ -1,4 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
+import { RowError } from './changes.js';
 
 /** How far `reprice replay` has come in a log. Positions are in bytes, after any gzip is undone. */
 export const ReplayCheckpoint = Type.Object({
@@ -12,6 +13,6 @@ export const ReplayCheckpoint = Type.Object({
   sent: Type.Integer({ description: 'Up to this position, a request may have reached the server.' }),
   accepted: Type.Integer(),
   rejected: Type.Integer(),
-  errors: Type.Array(Type.Object({ row: Type.Integer(), reason: Type.String() })),
+  errors: Type.Array(RowError),
 });
 export type ReplayCheckpoint = Static<typeof ReplayCheckpoint>;
