@@ -4,7 +4,9 @@ import { type Catalogue, priceAt, sizeOf } from '../cli/demo/catalogue.js';
 import { FIRST_RATE, mainRate } from '../cli/demo/catalogue-settings.js';
 import { describeJob } from '../cli/follow-job.js';
 import { formatCount } from '../cli/output.js';
-import type { ImportReply, Job, Price } from '../cli/resources.js';
+import type { ImportResult } from '../schemas/changes.js';
+import type { Job } from '../schemas/job.js';
+import type { Price } from '../schemas/price.js';
 import type { Setting, SettingInput } from '../schemas/setting.js';
 import { reprice } from './command.js';
 import { Expected } from './expected.js';
@@ -69,11 +71,12 @@ export class Installation<Kind extends Servers = Servers> {
     const { ids, job } = await this.addSettings(settings);
     this.#rateId = ids[0];
     await this.completion(job);
-    const { value: reply, usage } = await this.measure(() => this.command<ImportReply>('import', file));
+    const { value: reply, usage } = await this.measure(() => this.command<ImportResult>('import', file));
     deepStrictEqual([reply.accepted, reply.rejected], [sizeOf(this.catalogue), 0]);
     return {
       ...usage,
       count: reply.accepted,
+      stages: reply.stages,
       diskBytes: await this.diskBytes(),
       checked: await this.check(),
     };

@@ -2,6 +2,7 @@ import { type ClientRequest, request as httpRequest, type IncomingMessage } from
 import { request as httpsRequest } from 'node:https';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import type { List } from '../schemas/api.js';
 import { messageOf, RepriceError } from '../src/errors.js';
 
 type QueryValue = string | number | boolean;
@@ -18,11 +19,6 @@ export interface CallOptions {
   /** Sent as JSON. */
   body?: unknown;
   upload?: Upload;
-}
-
-export interface Page<Item> {
-  items: Item[];
-  next?: string | null;
 }
 
 /** The server's refusal, with its problem document. */
@@ -89,7 +85,7 @@ export class Client {
     let cursor: string | undefined;
     do {
       const size = Math.min(PAGE_ITEMS, limit - items.length);
-      const page = await this.get<Page<Item>>(route, { ...query, cursor, limit: size });
+      const page = await this.get<List<Item>>(route, { ...query, cursor, limit: size });
       items.push(...page.items);
       cursor = page.next ?? undefined;
     } while (cursor !== undefined && items.length < limit);

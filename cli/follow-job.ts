@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
+import type { Job } from '../schemas/job.js';
 import { type Client, path, type Query } from './client.js';
 import { withClient } from './connect.js';
 import { countOf, formatCount, formatDuration, report } from './output.js';
 import { withProgress } from './progress.js';
-import type { Job } from './resources.js';
 
 export interface ChangeOptions {
   confirm?: boolean;

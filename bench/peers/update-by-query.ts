@@ -20,7 +20,9 @@ export async function timeUpdateByQuery(bench: Bench, services: Services): Promi
   ]);
 
   const source = `def p = ctx._source;\n${scriptOf({ any: 'def', number: 'double' })}`;
-  const bodyAt = (rate: string): object => ({ script: { source, params: scriptParameters(catalogue, rate) } });
+  const bodyAt = (rate: string): object => ({
+    script: { source, params: scriptParameters(catalogue, rate) },
+  });
   const query = { slices: 'auto', scroll_size: 5000, refresh: true };
   // A real server has long since compiled its hot paths, so a tenth of the work is done once, untimed.
   await index.post('/_update_by_query', bodyAt(FIRST_RATE), { ...query, max_docs: Math.ceil(count / 10) });

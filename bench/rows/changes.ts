@@ -5,7 +5,7 @@ import { times } from '../../cli/demo/catalogue-settings.js';
 import { drawBelow, shuffle } from '../../cli/demo/random.js';
 import { importPrices } from '../../cli/import-prices.js';
 import { CONTENT_TYPES } from '../../cli/input-file.js';
-import type { ImportReply } from '../../cli/resources.js';
+import type { ImportResult } from '../../schemas/changes.js';
 import { type Figures, type Installation, inParallel } from '../installation.js';
 
 const BULK_SIZE = 50_000;
@@ -42,7 +42,7 @@ export async function timeSingleChanges(installation: Installation): Promise<Fig
   const changes = indexes.map((index, serial) => expected.changeBasePrice(index, -1 - serial));
   const { usage } = await installation.measure(() =>
     inParallel(CLIENTS, changes, async (change) => {
-      const reply = await client.post<ImportReply>('/v1/prices', [change]);
+      const reply = await client.post<ImportResult>('/v1/prices', [change]);
       deepStrictEqual([reply.accepted, reply.errors], [1, []]);
     }),
   );

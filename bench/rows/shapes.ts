@@ -2,7 +2,7 @@ import { type Catalogue, catalogueOf, channelName, skuOf } from '../../cli/demo/
 import { FIRST_RATE, times } from '../../cli/demo/catalogue-settings.js';
 import { shuffle } from '../../cli/demo/random.js';
 import { formatBytes, formatDuration } from '../../cli/output.js';
-import type { Job } from '../../cli/resources.js';
+import type { Job } from '../../schemas/job.js';
 import type { SettingInput } from '../../schemas/setting.js';
 import { type Bench, type Embedded, type Group, restart } from '../bench.js';
 import type { Figures, Installation } from '../installation.js';

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import { type Client, path } from '../client.js';
+import type { Job, Task } from '../../schemas/job.js';
+import { path } from '../client.js';
 import { withClient } from '../connect.js';
 import { describeJob, followJob, runChange, withWaitOption } from '../follow-job.js';
 import { withLimitOption } from '../options.js';
 import { fields, formatCount, formatDuration, report, table } from '../output.js';
-import type { Job, Task } from '../resources.js';
 
 /** A task's id is its job's, followed by its vBucket and page. */
-const TASK_ID = /^(?<job>.{36})-\d+-\d+$/;
+const TASK_ID = /^.{36}-\d+-\d+$/;
 
 function tasksOf({ tasks }: Job): string {
   const failed = tasks.failed > 0 ? `, ${formatCount(tasks.failed)} failed` : '';
@@ -15,7 +15,7 @@ function tasksOf({ tasks }: Job): string {
 }
 
 function describeStages(job: Job): string[] {
-  const stages = Object.entries(job.stages ?? {});
+  const stages = Object.entries(job.stages);
   const total = stages.reduce((sum, [, milliseconds]) => sum + milliseconds, 0);
   if (total === 0) return [];
   const lines = table(stages, {
@@ -26,17 +26,17 @@ function describeStages(job: Job): string[] {
   return ['', ...lines];
 }
 
-async function list({ limit }: { limit: number }, command: Command): Promise<void> {
-  const jobs = await withClient(command, (client) => client.list<Job>('/v1/jobs', {}, limit));
+async function list({ limit, status }: { limit: number; status?: string }, command: Command): Promise<void> {
+  const jobs = await withClient(command, (client) => client.list<Job>('/v1/jobs', { status }, limit));
   report(command, jobs, () =>
     table(jobs, {
       Job: (job) => job.id,
       Revision: (job) => String(job.revision),
-      Type: (job) => job.type,
       Status: (job) => job.status,
       Tasks: tasksOf,
       Prices: (job) => job.prices.total,
       Changed: (job) => job.prices.changed,
+      Summary: (job) => job.summary,
     }),
   );
 }
@@ -49,7 +49,10 @@ async function show(id: string, { follow }: { follow?: boolean }, command: Comma
     ...fields({
       Job: job.id,
       Type: `${job.type} ${job.externalId ?? ''}`,
+      Summary: job.summary,
       Revision: String(job.revision),
+      Created: job.createdAt,
+      Ended: job.endedAt,
       Status: job.status,
       Message: job.message,
       Tasks: tasksOf(job),
@@ -81,34 +84,27 @@ async function listTasks(
   );
 }
 
-async function act(client: Client, route: string, jobId: string): Promise<{ job: Job }> {
-  await client.post(route);
-  return { job: await client.get<Job>(path`/v1/jobs/${jobId}`) };
+/** The action of a command that posts to one of a job's routes, and then follows the job in the reply. */
+function following(
+  routeOf: (id: string) => string,
+): (id: string, options: unknown, command: Command) => Promise<void> {
+  return (id, _options, command) => runChange(command, (client) => client.post<{ job: Job }>(routeOf(id)));
 }
 
-function retry(id: string, _options: unknown, command: Command): Promise<void> {
-  const jobOfTask = TASK_ID.exec(id)?.groups?.job;
-  const route = jobOfTask ? path`/v1/tasks/${id}/retry` : path`/v1/jobs/${id}/retry`;
-  return runChange(command, (client) => act(client, route, jobOfTask ?? id));
-}
+const retry = following((id) => path`/v1/${TASK_ID.test(id) ? 'tasks' : 'jobs'}/${id}/retry`);
+const resume = following((id) => path`/v1/jobs/${id}/resume`);
+const revert = following((id) => path`/v1/jobs/${id}/revert`);
 
 async function pause(id: string, _options: unknown, command: Command): Promise<void> {
-  const reply = await withClient(command, (client) => act(client, path`/v1/jobs/${id}/pause`, id));
+  const reply = await withClient(command, (client) => client.post<{ job: Job }>(path`/v1/jobs/${id}/pause`));
   report(command, reply, () => describeJob(reply.job));
-}
-
-function resume(id: string, _options: unknown, command: Command): Promise<void> {
-  return runChange(command, (client) => act(client, path`/v1/jobs/${id}/resume`, id));
-}
-
-function revert(id: string, _options: unknown, command: Command): Promise<void> {
-  return runChange(command, (client) => client.post<{ job: Job }>(path`/v1/jobs/${id}/revert`));
 }
 
 export function register(program: Command): void {
   const jobs = program.command('jobs').description('watch and steer recalculation jobs');
   withLimitOption(jobs.command('list', { isDefault: true }), 20)
     .description('list jobs, newest first')
+    .option('--status <status>', 'only jobs with this status, such as failed')
     .action(list);
   jobs
     .command('show <job>')

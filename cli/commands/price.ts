@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
+import type { Price } from '../../schemas/price.js';
 import { path } from '../client.js';
 import { withClient } from '../connect.js';
 import { fields, report } from '../output.js';
-import type { Price } from '../resources.js';
 
 function describePrice(price: Price): string[] {
   const cells = Object.entries(price).map(([name, value]) => [name, [value ?? []].flat().join(', ')]);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import type { Job } from '../../schemas/job.js';
 import { runChange, withWaitOption } from '../follow-job.js';
-import type { Job } from '../resources.js';
 import { requiredScopeOf, type ScopeOptions, withScopeOptions } from '../scope-options.js';
 
 export function register(program: Command): void {

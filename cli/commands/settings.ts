@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import type { Job } from '../../schemas/job.js';
 import type { Setting } from '../../schemas/setting.js';
 import { RepriceError } from '../../src/errors.js';
 import { type Client, path } from '../client.js';
@@ -7,7 +8,6 @@ import { runChange, withChangeOptions } from '../follow-job.js';
 import type { InputOptions } from '../input-file.js';
 import { repeatable, withLimitOption } from '../options.js';
 import { countOf, fields, report, table } from '../output.js';
-import type { Job } from '../resources.js';
 import { scopeOf } from '../scope-options.js';
 import {
   describeEffect,

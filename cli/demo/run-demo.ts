@@ -1,4 +1,6 @@
 import { Readable } from 'node:stream';
+import type { Job } from '../../schemas/job.js';
+import type { Price } from '../../schemas/price.js';
 import type { SettingInput } from '../../schemas/setting.js';
 import { RepriceError } from '../../src/errors.js';
 import { type Client, path } from '../client.js';
@@ -7,7 +9,6 @@ import { describeImport, importPrices } from '../import-prices.js';
 import { CONTENT_TYPES } from '../input-file.js';
 import { countOf, formatCount, formatDuration, table } from '../output.js';
 import { withProgress } from '../progress.js';
-import type { Job, Price } from '../resources.js';
 import { type Catalogue, catalogueCsv, priceAt, sizeOf } from './catalogue.js';
 import { settingsOf } from './catalogue-settings.js';
 
