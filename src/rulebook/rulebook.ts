@@ -1,8 +1,12 @@
+import type { StoredCampaign } from '../../schemas/campaign.js';
 import type { RememberedRequest, Revision, RulebookSnapshot } from '../../schemas/revision.js';
 import type { Setting } from '../../schemas/setting.js';
 import { DAY } from '../clock.js';
 import type { TermTable } from '../pricing/columns.js';
 import { PRICING_VERSION, Pricer } from '../pricing/pricer.js';
+
+/** After that an ended campaign is only in the audit list. */
+const ENDED_CAMPAIGN_DAYS = 90;
 
 export const EMPTY_RULEBOOK: RulebookSnapshot = {
   revision: 0,
@@ -13,7 +17,7 @@ export const EMPTY_RULEBOOK: RulebookSnapshot = {
   requests: [],
 };
 
-/** The active settings at one revision. Immutable. */
+/** The active settings, and the campaigns, at one revision. Immutable. */
 export class Rulebook {
   readonly snapshot: RulebookSnapshot;
   readonly #terms: TermTable;
@@ -32,6 +36,11 @@ export class Rulebook {
   /** By rising id. */
   get settings(): readonly Setting[] {
     return this.snapshot.settings;
+  }
+
+  /** In the order of their creation. */
+  get campaigns(): readonly StoredCampaign[] {
+    return this.snapshot.campaigns ?? [];
   }
 
   get pricer(): Pricer {
@@ -69,8 +78,27 @@ export class Rulebook {
       pricingVersion: last.pricingVersion,
       nextSettingId,
       settings,
+      campaigns: campaignsAfter(this.campaigns, revisions).filter(
+        ({ run, changedAt }) => run !== null || changedAt > last.at - ENDED_CAMPAIGN_DAYS * DAY,
+      ),
       requests: requests.filter(({ at }) => at > last.at - DAY),
     };
-    return new Rulebook(snapshot, this.#terms);
+    const next = new Rulebook(snapshot, this.#terms);
+    if (changes.size === 0) next.#pricer = this.#pricer;
+    return next;
   }
+}
+
+function campaignsAfter(
+  campaigns: readonly StoredCampaign[],
+  revisions: readonly Revision[],
+): readonly StoredCampaign[] {
+  const changes = new Map(
+    revisions.flatMap((revision) => revision.campaigns ?? []).map(({ id, after }) => [id, after]),
+  );
+  if (changes.size === 0) return campaigns;
+  return campaigns
+    .filter(({ id }) => !changes.has(id))
+    .concat([...changes.values()].filter((campaign) => campaign !== undefined))
+    .sort((a, b) => a.createdIn - b.createdIn);
 }
