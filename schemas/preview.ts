@@ -47,7 +47,6 @@ export const PreviewQuery = Type.Object(
     sample: Type.Optional(
       Type.Boolean({ description: 'Above 200,000 prices, check a sample as the guard does. JSON only.' }),
     ),
-    confirm: Type.Optional(Type.Boolean()),
   },
   { additionalProperties: false },
 );
@@ -73,7 +72,7 @@ export const PriceMove = Type.Object({
 export type PriceMove = Static<typeof PriceMove>;
 
 export const PreviewCounts = Type.Object({
-  total: Type.Integer({ description: "Prices in the change's scope." }),
+  total: Type.Integer({ description: "Prices in the change's scope. It may be an estimate if `sampled`." }),
   checked: Type.Integer({ description: 'Those that the other counts are of: all, unless `sampled`.' }),
   changed: Type.Integer({ description: 'Another status, currency, price or regular price.' }),
   rose: Type.Integer(),

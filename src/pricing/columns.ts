@@ -44,6 +44,10 @@ export const PRICED: number = 1;
 export const EXCLUDED: number = 2;
 export const UNPRICED: number = 3;
 
+export function statusName(status: number): 'priced' | 'excluded' | 'unpriced' {
+  return status === PRICED ? 'priced' : status === EXCLUDED ? 'excluded' : 'unpriced';
+}
+
 /** A status and a selling currency in one number. A removed price's state is 0. */
 export function stateOf(status: number, currency: number): number {
   return (currency << 2) | status;

@@ -1,5 +1,5 @@
 import type { Explanation, StepName } from '../../schemas/explanation.js';
-import { EXCLUDED, NO_COST, PRICED, statusOfState, UNPRICED } from './columns.js';
+import { EXCLUDED, NO_COST, PRICED, statusName, statusOfState, UNPRICED } from './columns.js';
 import { currencyCode, minorDigits } from './currency.js';
 import { formatAmount, formatMinor } from './decimal.js';
 import { describeEffect } from './describe.js';
@@ -58,7 +58,7 @@ class Explainer {
     const { status, slice } = this;
     const stopped = this.addSteps();
     return {
-      status: status === PRICED ? 'priced' : status === EXCLUDED ? 'excluded' : 'unpriced',
+      status: statusName(status),
       currency: currencyCode(this.market.currency),
       price: status === PRICED ? this.money(slice.price) : null,
       regularPrice: status === PRICED ? this.money(slice.regularPrice) : null,

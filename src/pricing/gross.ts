@@ -1,4 +1,4 @@
-import { NO_COST } from './columns.js';
+import { NO_COST, PRICED, statusOfState } from './columns.js';
 import { estimateCeiling, estimateHalfUp, type Factor, ONE, UNDECIDED } from './factor.js';
 import { ceiling, type Fraction, halfUp, inverse, plus, times, whole } from './fraction.js';
 import { NONE, type RuleTable } from './rule-table.js';
@@ -59,6 +59,20 @@ export function calculateGross(
     least[row] = roundedUp;
     if (roundedUp === UNDECIDED) least[row] = roundExactly(slice, table, row, cost, floorRule, ceiling);
   }
+}
+
+/** Whether a calculated row's price is less than its cost, converted and with its fee and tax. */
+export function isUnderCost(slice: Slice, table: RuleTable, row: number, cost: number): boolean {
+  const { conversion, unit } = slice.markets[row];
+  if (cost === NO_COST || conversion === undefined || statusOfState(slice.state[row]) !== PRICED)
+    return false;
+  const tax = scopeOfMatch(slice.tax[row]);
+  const estimate =
+    ((cost * conversion.value + table.amount[scopeOfMatch(slice.fee[row])]) * table.factor[tax]) / unit;
+  const least = estimateCeiling(estimate, conversion.denominator * table.denominator[tax] * unit);
+  return (
+    slice.price[row] < (least === UNDECIDED ? roundExactly(slice, table, row, cost, NONE, ceiling) : least)
+  );
 }
 
 function roundExactly(

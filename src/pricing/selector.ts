@@ -22,6 +22,10 @@ export function selectorOf(scope: Scope): Selector {
   return selector;
 }
 
+export function selectsByTerm({ brand, category, tag }: Conditions): boolean {
+  return (brand ?? category ?? tag) !== undefined;
+}
+
 function conditionsOf(scope: Omit<Scope, 'except'>): Conditions {
   const conditions: Conditions = {};
   for (const key of SCOPE_KEYS) {

@@ -30,7 +30,7 @@ export function refuse(message: string): never {
 export class Fields {
   readonly values: Record<string, unknown>;
 
-  /** `where` is the object's path in the request, or empty at the top. */
+  /** `where` is the object's path in the request, a label such as `Setting 3`, or empty at the top. */
   constructor(
     input: unknown,
     private readonly where: string,
@@ -43,7 +43,8 @@ export class Fields {
   }
 
   path(field: string): string {
-    return this.where === '' ? field : `${this.where}.${field}`;
+    if (this.where === '') return field;
+    return `${this.where}${/ \d+$/.test(this.where) ? ': ' : '.'}${field}`;
   }
 
   has(field: string): boolean {

@@ -1,5 +1,11 @@
 import { SCOPE_KEYS, type Scope, type ScopeKey } from '../../schemas/scope.js';
-import { ROUNDING_MODES, SETTING_TYPES, SettingDraft, type SettingType } from '../../schemas/setting.js';
+import {
+  ROUNDING_MODES,
+  SETTING_TYPES,
+  type Setting,
+  SettingDraft,
+  type SettingType,
+} from '../../schemas/setting.js';
 import { LIMITS } from '../limits.js';
 import { AMOUNT_DIGITS, AMOUNT_LIMIT } from '../pricing/decimal.js';
 import { foldCategory } from '../pricing/fold.js';
@@ -39,6 +45,14 @@ export function parseSetting(input: unknown, where: string = ''): SettingDraft {
   if (fields.has('priority')) setting.priority = fields.integer('priority', PRIORITY);
   if (fields.has('name')) setting.name = fields.text('name', LIMITS.termLength);
   return setting;
+}
+
+/** Leaves out what the rulebook added to a setting, so that it can be read, changed and sent back. */
+export function withoutOwnId(input: unknown, stored: Setting): unknown {
+  if (typeof input !== 'object' || input === null) return input;
+  const isEcho = ([key, value]: [string, unknown]): boolean =>
+    (key === 'id' || key === 'set' || key === 'campaign') && value === stored[key];
+  return Object.fromEntries(Object.entries(input).filter((entry) => !isEcho(entry)));
 }
 
 function settingOfType(type: SettingType, scope: Scope, fields: Fields): SettingDraft {

@@ -36,7 +36,12 @@ export class SkuIndex {
   /** Call it only once every list has been added. */
   inBlock(channel: string, vBucket: number): NamedSku[] {
     const firstCells = this.firstCells.get(channel) ?? this.learnChannel(channel);
-    return firstCells.flatMap((cell) => this.cells.get(cell ^ vBucket) ?? []);
+    let named: NamedSku[] = [];
+    for (const cell of firstCells) {
+      const found = this.cells.get(cell ^ vBucket);
+      if (found) named = named.concat(found);
+    }
+    return named;
   }
 
   private learnChannel(channel: string): number[] {

@@ -1,0 +1,76 @@
+import type { Setting } from '../../schemas/setting.js';
+import type { BlockRef } from '../catalog/types.js';
+import { groupBy } from '../collections.js';
+import type { Engine } from '../engine.js';
+import { Matcher } from '../pricing/match.js';
+import { Rule } from '../pricing/rule.js';
+import { BlockScan, type ScannedBlock } from '../pricing/scopes/block-scan.js';
+import { scopeOfMatch } from '../pricing/scopes/matches.js';
+import { ScopeIndex } from '../pricing/scopes/scope-index.js';
+import { type Selector, selectsByTerm } from '../pricing/selector.js';
+import { selectorsOf } from '../rulebook/revision-selectors.js';
+
+/** The prices that some settings match. It remembers which of the settings have matched one. */
+export class ChangeScope {
+  /** A few selectors that cover the settings' scopes, for the index. */
+  readonly selectors: Selector[];
+  readonly #engine: Engine;
+  readonly #matcher: Matcher;
+  /** Settings with the same scope are looked for once. */
+  readonly #groups: Setting[][];
+  readonly #index: ScopeIndex;
+  readonly #hasMatched: Uint8Array;
+
+  constructor(engine: Engine, settings: Setting[]) {
+    const { terms } = engine.catalog;
+    this.#engine = engine;
+    this.selectors = selectorsOf({ put: settings, replaced: [] });
+    this.#matcher = new Matcher(this.selectors, terms);
+    this.#groups = [...groupBy(settings, ({ scope }) => JSON.stringify(scope)).values()];
+    const exact = this.#groups.map(([setting]) => Rule.of(setting).selector);
+    this.#index = new ScopeIndex(exact, terms, (candidates) => candidates);
+    this.#hasMatched = new Uint8Array(exact.length);
+  }
+
+  /** Whether only the index, or the blocks themselves, can tell which blocks hold its prices. */
+  get needsIndex(): boolean {
+    return this.selectors.some(selectsByTerm);
+  }
+
+  unmatched(): Setting[] {
+    return this.#groups.filter((_, scope) => this.#hasMatched[scope] === 0).flat();
+  }
+
+  /** The blocks that may hold its prices. */
+  async blocksIn(vBuckets: readonly number[], channels: readonly string[]): Promise<BlockRef[]> {
+    const pages = vBuckets
+      .map((vBucket) => ({
+        vBucket,
+        channels: channels.filter((channel) => this.#matcher.coverage(channel, vBucket) !== 'none'),
+      }))
+      .filter((page) => page.channels.length > 0);
+    if (this.needsIndex && pages.length > 0) return this.#engine.index.findBlocks(this.selectors, pages);
+    return pages.flatMap((page) => page.channels.map((channel) => ({ channel, vBucket: page.vBucket })));
+  }
+
+  /** The block's live slots that any of the settings matches. It needs the SKUs that any of them names. */
+  slots(block: ScannedBlock): number[] {
+    const { slots: count, baseCurrency } = block.attributes;
+    const scan = new BlockScan(this.#index, block);
+    const { universal } = scan.channel;
+    const hasMatched = this.#hasMatched;
+    const isMatch = new Uint8Array(count).fill(universal.length > 0 ? 1 : 0);
+    scan.forEachSlice((from, _to, { rows, values, length }) => {
+      for (let at = 0; at < length; at++) {
+        if (baseCurrency[from + rows[at]] === 0) continue;
+        isMatch[from + rows[at]] = 1;
+        hasMatched[scopeOfMatch(values[at])] = 1;
+      }
+    });
+    const slots: number[] = [];
+    for (let slot = 0; slot < count; slot++)
+      if (isMatch[slot] === 1 && baseCurrency[slot] !== 0) slots.push(slot);
+    if (slots.length > 0) for (const scope of universal) hasMatched[scope] = 1;
+    return slots;
+  }
+}
