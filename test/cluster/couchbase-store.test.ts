@@ -1,10 +1,11 @@
 import t from 'tap';
 import { FORMAT } from '../../src/backends/cluster/couchbase/documents.js';
 import { openCluster } from '../../src/backends/cluster/index.js';
-import { configOf, log, newInstallation } from './installation.js';
+import { testLog } from '../support/backend.js';
+import { configOf, newInstallation } from './installation.js';
 
 const env = newInstallation();
-const cluster = await openCluster(configOf(env), log);
+const cluster = await openCluster(configOf(env), testLog);
 const { store, couchbase } = cluster;
 t.teardown(() => cluster.close());
 const raw = async (key: string) => (await couchbase.get(`${env.REPRICE_PREFIX}:${key}`))?.content;
@@ -18,7 +19,7 @@ await t.test('stores JSON as JSON documents, under the prefix', async (t) => {
   t.same(await raw('json'), { bytes: json, format: FORMAT.json });
   t.same(await raw('binary'), { bytes: binary, format: FORMAT.binary });
 
-  const other = await openCluster(configOf(newInstallation()), log);
+  const other = await openCluster(configOf(newInstallation()), testLog);
   t.teardown(() => other.close());
   t.strictSame(await other.store.get(['json']), [undefined]);
 });

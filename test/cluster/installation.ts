@@ -1,11 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { pino } from 'pino';
+import type { Test } from 'tap';
 import { CLUSTER_DEFAULTS, type ClusterConfig } from '../../src/backends/cluster/config.js';
 import { type ClusterBackend, openCluster } from '../../src/backends/cluster/index.js';
+import { testLog } from '../support/backend.js';
 
 export type Env = Record<string, string | undefined>;
-
-export const log = pino({ level: process.env.REPRICE_LOG_LEVEL ?? 'silent' }, process.stderr);
 
 /** The variables of a new installation on the given servers, which it may share with others. */
 export function newInstallation(servers: Env = process.env): Env {
@@ -36,8 +35,15 @@ export function configOf(env: Env): ClusterConfig {
 
 /** A back end with its topics and an empty, complete index. */
 export async function openEmptyCluster(env: Env = newInstallation()): Promise<ClusterBackend> {
-  const backend = await openCluster(configOf(env), log);
+  const backend = await openCluster(configOf(env), testLog);
   await Promise.all([backend.bus.createTopics(), backend.index.replace(undefined)]);
   await backend.index.markComplete((await backend.index.generation())?.name ?? '');
+  return backend;
+}
+
+/** With TEST_BACKEND naming this module, the API's tests run on the cluster. */
+export async function openTestBackend(t: Test): Promise<ClusterBackend> {
+  const backend = await openEmptyCluster({ ...newInstallation(), REPRICE_KAFKA_PARTITIONS: '2' });
+  t.teardown(() => backend.close());
   return backend;
 }

@@ -6,11 +6,12 @@ import { openCluster } from '../../src/backends/cluster/index.js';
 import { createKafka } from '../../src/backends/cluster/kafka/client.js';
 import { TOPICS, type Topic } from '../../src/ports.js';
 import { Recorder } from '../contract/recorder.js';
-import { configOf, log, newInstallation } from './installation.js';
+import { testLog } from '../support/backend.js';
+import { configOf, newInstallation } from './installation.js';
 import { kafkaAdmin } from './raw-kafka.js';
 
 const env = newInstallation();
-const cluster = await openCluster(configOf(env), log);
+const cluster = await openCluster(configOf(env), testLog);
 const { bus } = cluster;
 t.teardown(() => cluster.close());
 const nameOf = (topic: Topic) => `${env.REPRICE_PREFIX}.${topic}`;
@@ -70,7 +71,7 @@ await t.test('reads what others compress, in every codec', async (t) => {
 });
 
 await t.test('passes on a message without a value, and skips an aborted transaction', async (t) => {
-  const producer = createKafka(configOf(env), log).producer({
+  const producer = createKafka(configOf(env), testLog).producer({
     transactionalId: env.REPRICE_PREFIX,
     createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
     retry: { retries: 10 },

@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import type { Admin, KafkaMessage } from 'kafkajs';
 import type { Test } from 'tap';
 import { createKafka } from '../../src/backends/cluster/kafka/client.js';
-import { configOf, type Env, log } from './installation.js';
+import { testLog } from '../support/backend.js';
+import { configOf, type Env } from './installation.js';
 
 export async function kafkaAdmin(t: Test, env: Env): Promise<Admin> {
-  const admin = createKafka(configOf(env), log).admin();
+  const admin = createKafka(configOf(env), testLog).admin();
   await admin.connect();
   t.teardown(() => admin.disconnect());
   return admin;
@@ -13,7 +14,10 @@ export async function kafkaAdmin(t: Test, env: Env): Promise<Admin> {
 
 /** The first messages of one of the installation's topics, as another system would read them. */
 export async function readTopic(env: Env, topic: string, count: number): Promise<KafkaMessage[]> {
-  const consumer = createKafka(configOf(env), log).consumer({ groupId: randomUUID(), maxWaitTimeInMs: 100 });
+  const consumer = createKafka(configOf(env), testLog).consumer({
+    groupId: randomUUID(),
+    maxWaitTimeInMs: 100,
+  });
   const messages: KafkaMessage[] = [];
   await consumer.connect();
   await consumer.subscribe({ topics: [`${env.REPRICE_PREFIX}.${topic}`], fromBeginning: true });

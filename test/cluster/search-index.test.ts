@@ -1,10 +1,11 @@
 import t from 'tap';
 import { openCluster } from '../../src/backends/cluster/index.js';
 import type { IndexUpdate } from '../../src/catalog/types.js';
-import { configOf, log, newInstallation } from './installation.js';
+import { testLog } from '../support/backend.js';
+import { configOf, newInstallation } from './installation.js';
 
 const env = { ...newInstallation(), REPRICE_ELASTICSEARCH_SHARDS: '2' };
-const cluster = await openCluster(configOf(env), log);
+const cluster = await openCluster(configOf(env), testLog);
 const { index, search } = cluster;
 t.teardown(() => cluster.close());
 

@@ -24,7 +24,8 @@ await run('openssl', [
 const [cert, key] = await Promise.all([certFile, keyFile].map((file) => readFile(file, 'utf8')));
 await writeFile(keyStore, key + cert);
 
-const login = (module: string, options = '') => `org.apache.kafka.common.security.${module} required ${options};`;
+const login = (module: string, options = '') =>
+  `org.apache.kafka.common.security.${module} required ${options};`;
 const salt = randomBytes(32);
 const hash = pbkdf2Sync(PASSWORD, salt, 10_000, 32, 'sha512');
 const services = await startServices({
@@ -32,7 +33,10 @@ const services = await startServices({
     properties: {
       'listener.security.protocol.map': 'CLIENT:SASL_SSL,INTERNAL:PLAINTEXT,CONTROLLER:PLAINTEXT',
       'sasl.enabled.mechanisms': 'PLAIN,SCRAM-SHA-512',
-      'listener.name.client.plain.sasl.jaas.config': login('plain.PlainLoginModule', `user_shop="${PASSWORD}"`),
+      'listener.name.client.plain.sasl.jaas.config': login(
+        'plain.PlainLoginModule',
+        `user_shop="${PASSWORD}"`,
+      ),
       'listener.name.client.scram-sha-512.sasl.jaas.config': login('scram.ScramLoginModule'),
       'listener.name.client.ssl.client.auth': 'required',
       'ssl.keystore.type': 'PEM',
@@ -106,13 +110,22 @@ await t.test('works with an API key and with SASL PLAIN', async (t) => {
 });
 
 await t.test('says which password is wrong', async (t) => {
+  // CouchbaseMock checks the user's name, and not its password.
   const servers = ['couchbase', 'elasticsearch', 'kafka'];
-  const changes = Object.fromEntries(servers.map((name) => [`REPRICE_${name.toUpperCase()}_PASSWORD`, WRONG]));
-  t.match(await findingsWith(changes), servers.map((name) => ({ ok: false, fix: `--${name}-password` })));
+  const changes = Object.fromEntries(
+    servers.map((name) => [`REPRICE_${name.toUpperCase()}_PASSWORD`, WRONG]),
+  );
+  t.match(
+    await findingsWith({ ...changes, REPRICE_COUCHBASE_USERNAME: 'unknown' }),
+    servers.map((name) => ({ ok: false, fix: `--${name}-password` })),
+  );
 });
 
 await t.test('trusts no certificate from an unknown authority', async (t) => {
-  const findings = await findingsWith({ REPRICE_ELASTICSEARCH_CA_FILE: undefined, REPRICE_KAFKA_CA_FILE: undefined });
+  const findings = await findingsWith({
+    REPRICE_ELASTICSEARCH_CA_FILE: undefined,
+    REPRICE_KAFKA_CA_FILE: undefined,
+  });
   t.match(findings.slice(1), [
     { ok: false, fix: '--elasticsearch-ca-file' },
     { ok: false, fix: '--kafka-ca-file' },
@@ -121,5 +134,8 @@ await t.test('trusts no certificate from an unknown authority', async (t) => {
 
 await t.test('has put no password in a log or a finding', async (t) => {
   t.match(logged.join(), 'kafkajs');
-  t.notMatch(logged.join(), new RegExp([PASSWORD, WRONG, env.REPRICE_COUCHBASE_PASSWORD, btoa(`shop:${WRONG}`)].join('|')));
+  t.notMatch(
+    logged.join(),
+    new RegExp([PASSWORD, WRONG, env.REPRICE_COUCHBASE_PASSWORD, btoa(`shop:${WRONG}`)].join('|')),
+  );
 });

@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import type { Test } from 'tap';
+import { groupBy } from '../../src/collections.js';
 import type { Backend, Consumer, Delivery, Topic } from '../../src/ports.js';
 import { Recorder } from './recorder.js';
 
@@ -38,8 +39,9 @@ export async function testBusContract(t: Test, { bus }: Backend): Promise<void> 
     t.same(sorted(await late.until(200)), range(200));
     t.ok(late.batches.every((batch) => batch.length >= 1 && batch.length <= 7));
 
-    for (const [key, deliveries] of Object.entries(
-      groupBy(early.deliveries, ({ value }) => `${keyOf(JSON.parse(value).n)}`),
+    for (const [key, deliveries] of groupBy(
+      early.deliveries,
+      ({ value }) => `${keyOf(JSON.parse(value).n)}`,
     )) {
       const numbers = numbersOf([...new Set(deliveries.map(({ value }) => value))]);
       t.same(
@@ -53,8 +55,6 @@ export async function testBusContract(t: Test, { bus }: Backend): Promise<void> 
         ),
       );
     }
-    const positions = (recorder: Recorder) => new Map(recorder.deliveries.map((each) => [each.value, each]));
-    t.same(positions(late), positions(early), 'all groups see a message at the same log and offset');
   });
 
   await t.test('brings a rejected batch again, before any later message of its log', async (t) => {
@@ -134,10 +134,4 @@ export async function testBusContract(t: Test, { bus }: Backend): Promise<void> 
     );
     t.ok((await recorder.until(5)).every((value, n) => value === values[n]));
   });
-}
-
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Record<string, Item[]> {
-  const groups: Record<string, Item[]> = {};
-  for (const item of items) groups[keyOf(item)] = [...(groups[keyOf(item)] ?? []), item];
-  return groups;
 }

@@ -84,7 +84,7 @@ const PAGES: Page[] = range(VBUCKETS).flatMap((vBucket) =>
 
 export async function testIndexContract(t: Test, backend: Backend): Promise<void> {
   const { index } = backend;
-  const stock = await openStock(backend);
+  const stock = openStock(backend);
   const live = new Map<string, StockedPrice>();
 
   async function change(prices: StockedPrice[]) {

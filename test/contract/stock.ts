@@ -1,6 +1,10 @@
-import { vBucketOf } from '../../src/catalog/vbucket.js';
+import { applyChanges } from '../../src/changes/apply.js';
+import { ChangeEncoder } from '../../src/changes/encoder.js';
+import { RecordReader, RecordWriter } from '../../src/changes/records.js';
+import { createEngine } from '../../src/engine.js';
 import type { Backend } from '../../src/ports.js';
-import { categoryLineage, fold } from '../../src/pricing/fold.js';
+import { Stopwatch } from '../../src/stopwatch.js';
+import { testLog } from '../support/backend.js';
 
 export interface StockedPrice {
   channel: string;
@@ -11,36 +15,19 @@ export interface StockedPrice {
   deleted?: boolean;
 }
 
-/** Gives the index a function that indexes changed prices, block by block. */
-export async function openStock({ index }: Backend): Promise<(prices: StockedPrice[]) => Promise<void>> {
-  const blocks = new Map<string, Map<string, StockedPrice>>();
-  let seq = 0;
+/** Stores and indexes changes with the engine's own code, since an index may answer from the blocks. */
+export function openStock(backend: Backend): (prices: StockedPrice[]) => Promise<void> {
+  const engine = createEngine({ backend, log: testLog });
+  let offset = 0;
   return async (prices) => {
-    seq++;
-    const touched = new Set<Map<string, StockedPrice>>();
-    for (const price of prices) {
-      const key = `${price.channel} ${vBucketOf(price.channel, price.sku)}`;
-      const block = blocks.get(key) ?? new Map();
-      blocks.set(key, block.set(price.sku, price));
-      touched.add(block);
-    }
-    const updates = [...touched].map((block) => {
-      const all = [...block.values()];
-      const { channel, sku } = all[0];
-      const attributes: any = {
-        slots: all.length,
-        baseCurrency: all.map(({ deleted }) => (deleted ? 0 : 1)),
-      };
-      const entries = () =>
-        all.map((price) => ({
-          sku: price.sku,
-          removed: price.deleted ?? false,
-          brand: price.brand && fold(price.brand),
-          categories: price.categories.flatMap(categoryLineage),
-          tags: price.tags.map(fold),
-        }));
-      return { channel, vBucket: vBucketOf(channel, sku), seq, attributes, entries };
-    });
-    await index.put(updates);
+    const writer = new RecordWriter();
+    const encoder = new ChangeEncoder(engine.catalog.terms, () => writer);
+    await encoder.addAll(
+      prices.map((price, row) => ({ row, basePrice: 10_000, baseCurrency: 'EUR', ...price })),
+    );
+    const { channels } = encoder;
+    const submissions = [{ log: 'stock', offset: offset++, end: writer.length, channels, guarded: false }];
+    const batch = { records: new RecordReader(writer.take()), submissions, dryRun: false };
+    await applyChanges(engine, batch, new Stopwatch());
   };
 }

@@ -25,7 +25,7 @@ export async function mapConcurrently<Item, Result>(
 export function* runsOf<Item>(
   items: Iterable<Item>,
   limit: number,
-  weigh: (item: Item) => number = () => 1,
+  weigh: (item: Item) => number,
 ): Generator<Item[]> {
   let run: Item[] = [];
   let total = 0;

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { sum } from '../../collections.js';
 import { messageOf } from '../../errors.js';
 import type { ClusterBackend } from './index.js';
 
@@ -50,7 +51,7 @@ const CHECKS: Check[] = [
       const generation = await index.generation();
       if (!generation?.complete) throw new Error(`The index is ${generation ? 'incomplete' : 'missing'}.`);
       const { byChannel } = await index.count([{}]);
-      const prices = [...byChannel.values()].reduce((sum, count) => sum + count, 0);
+      const prices = sum(byChannel.values());
       return `The index ${generation.name} is complete. Prices at its last refresh: ${prices}.`;
     },
     fixes: [

@@ -112,7 +112,8 @@ export class KafkaBus implements Bus {
   private async untilServed(topic: Topic): Promise<void> {
     for (let check = 1; ; check++) {
       try {
-        await this.admin.use((admin) => admin.fetchTopicOffsets(topicName(this.config, topic)));
+        // On new brokers, this also brings the coordinator of groups into being.
+        await this.lag(topic, 'setup');
         return;
       } catch (error) {
         if (check === READY_CHECKS) throw error;

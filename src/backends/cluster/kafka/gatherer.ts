@@ -2,9 +2,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { EachBatchPayload } from 'kafkajs';
 import type { Logger } from 'pino';
 import { systemClock } from '../../../clock.js';
+import { slices } from '../../../collections.js';
 import { messageOf } from '../../../errors.js';
 import type { Consumer } from '../../../ports.js';
-import { runsOf } from '../batches.js';
 
 /** A member also learns of a rebalance only by a heartbeat. */
 export const HEARTBEAT_MILLISECONDS: number = 500;
@@ -56,7 +56,7 @@ export class Gatherer {
       const fetched = payloads.flatMap((payload) =>
         payload.batch.messages.map((message) => ({ payload, message })),
       );
-      for (const run of runsOf(fetched, this.consumer.maxBatch)) {
+      for (const run of slices(fetched, this.consumer.maxBatch)) {
         if (mustRejoin || this.ending.aborted) return;
         const batch = run.map(({ payload, message }) => ({
           log: `${topicId}/${payload.batch.partition}`,

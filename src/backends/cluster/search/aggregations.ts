@@ -1,9 +1,9 @@
 import type { estypes } from '@elastic/elasticsearch';
 import type { BlockRef, Selector } from '../../../catalog/types.js';
 import { VBUCKETS } from '../../../catalog/vbucket.js';
+import { slices } from '../../../collections.js';
 import { LIMITS } from '../../../limits.js';
 import type { Counts, Page } from '../../../ports.js';
-import { runsOf } from '../batches.js';
 import { allOf, type Query, selectionOf } from './queries.js';
 
 export type Aggregations = Record<string, estypes.AggregationsAggregationContainer>;
@@ -79,7 +79,7 @@ export async function findBlocks(
   }
   const blocks: BlockRef[] = [];
   for (const query of selectionOf(selectors).queries) {
-    for (const vBucket of runsOf(wanted.keys(), BUCKETS_PER_REPLY, () => 1 + channels.size)) {
+    for (const vBucket of slices([...wanted.keys()], Math.ceil(BUCKETS_PER_REPLY / (1 + channels.size)))) {
       const inPages = allOf([{ terms: { vBucket } }, { terms: { channel: [...channels] } }, query]);
       for (const bucket of bucketsOf((await aggregate(inPages, byVBucket(byChannel()))).vBuckets)) {
         for (const { key: channel } of bucketsOf(bucket.channels)) {

@@ -1,5 +1,6 @@
 import type { estypes } from '@elastic/elasticsearch';
 import { SCOPE_KEYS } from '../../../../schemas/scope.js';
+import { slices } from '../../../collections.js';
 import type { Conditions, Selector } from '../../../pricing/selector.js';
 import { runsOf } from '../batches.js';
 import type { Kind } from './documents.js';
@@ -44,7 +45,7 @@ function conditionQueries(conditions: Conditions = {}): Query[] {
   return SCOPE_KEYS.flatMap((key) => {
     const values = conditions[key];
     if (!values) return [];
-    return anyOf([...runsOf(values, TERMS_PER_CLAUSE)].map((run) => ({ terms: { [key]: run } })));
+    return anyOf(slices(values, TERMS_PER_CLAUSE).map((run) => ({ terms: { [key]: run } })));
   });
 }
 
