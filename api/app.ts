@@ -7,6 +7,8 @@ import type {
   RawRequestDefaultExpression,
   RawServerDefault,
 } from 'fastify';
+import type { Identity } from '../schemas/token.js';
+import type { Tokens } from '../src/access/tokens.js';
 import type { Engine } from '../src/engine.js';
 
 interface TypeBoxProvider extends FastifyTypeProvider {
@@ -31,9 +33,11 @@ declare module 'fastify' {
   interface FastifyRequest {
     /** Goes into the audit list. */
     author: string;
+    access: Identity['access'];
   }
   interface FastifyInstance {
     /** Aborts when the server begins to close, so that held replies end. */
     closing: AbortSignal;
+    tokens: Tokens;
   }
 }

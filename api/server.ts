@@ -1,15 +1,16 @@
 import { readdirSync } from 'node:fs';
-import swagger from '@fastify/swagger';
 import Fastify, { type FastifyBaseLogger, LogController } from 'fastify';
-import { Problem } from '../schemas/api.js';
 import type { Engine } from '../src/engine.js';
 import { messageOf, RepriceError } from '../src/errors.js';
 import { LIMITS } from '../src/limits.js';
+import { type AccessOptions, controlAccess, isLoopback } from './access.js';
 import type { App, Routes } from './app.js';
+import { serveDocs } from './docs.js';
 import { sendProblem } from './problems.js';
+import { closeDuringRestore } from './restore-gate.js';
 import { completeQuerySchema, validatorCompiler } from './validation.js';
 
-export async function buildServer(engine: Engine): Promise<App> {
+export async function buildServer(engine: Engine, access: AccessOptions = {}): Promise<App> {
   const app: App = Fastify({
     loggerInstance: engine.log as FastifyBaseLogger,
     logController: new LogController({ disableRequestLogging: true }),
@@ -23,9 +24,11 @@ export async function buildServer(engine: Engine): Promise<App> {
   app.decorate('closing', closing.signal);
   app.addHook('preClose', async () => closing.abort());
   app.addHook('onSend', async (_request, reply) => {
+    reply.header('x-content-type-options', 'nosniff');
     if (closing.signal.aborted) reply.header('connection', 'close');
   });
-  app.decorateRequest('author', 'local');
+  controlAccess(app, engine, access);
+  closeDuringRestore(app, engine);
 
   app.addHook('onRoute', completeQuerySchema);
   app.setValidatorCompiler(validatorCompiler);
@@ -41,14 +44,7 @@ export async function buildServer(engine: Engine): Promise<App> {
     throw new RepriceError('not_found', `There is no ${request.method} ${request.url.split('?')[0]}`);
   });
 
-  await app.register(swagger, {
-    openapi: { openapi: '3.1.0', info: { title: 'Reprice', version: '1' } },
-    transform: ({ schema, url }) => ({
-      url,
-      schema: { ...schema, response: { ...(schema?.response as object), default: Problem } },
-    }),
-  });
-  app.get('/openapi.json', { schema: { hide: true } }, () => app.swagger());
+  await serveDocs(app);
   for (const routes of await routeModules()) {
     await app.register(async (context) => routes.register(context as App, engine));
   }
@@ -72,6 +68,12 @@ function parseJson(text: string): unknown {
 
 /** Resolves to the server's URL. */
 export async function listen(app: App, host: string, port: number): Promise<string> {
+  if (!isLoopback(host) && !(await app.tokens.exist())) {
+    throw new RepriceError(
+      'cannot_start',
+      `Anyone who can reach ${host} could change prices, so --host ${host} needs a token. Run \`reprice tokens add NAME\`, or give --tokens.`,
+    );
+  }
   try {
     return await app.listen({ host, port });
   } catch (error) {

@@ -1,4 +1,5 @@
 import type { BlockRef, IndexUpdate, Selector } from './catalog/types.js';
+import type { RepriceError } from './errors.js';
 
 /*
  * What the engine needs from a back end. Nothing above these ports may assume a transaction across
@@ -44,6 +45,8 @@ export interface Store {
    * while. Call it before the read whose result you wait to see change. Never rejects.
    */
   nextWrite(): Promise<void>;
+  /** Why the workers' writes are failing right now, where the back end can tell. */
+  writeFault?(): RepriceError | undefined;
 }
 
 export interface Counts {
@@ -71,6 +74,8 @@ export interface PriceIndex {
   count(selectors: readonly Selector[]): Promise<Counts>;
   /** The blocks within the pages that hold a selected price, each once, in any order. */
   findBlocks(selectors: readonly Selector[], pages: readonly Page[]): Promise<BlockRef[]>;
+  /** For each update of a whole block, how many of its entries the index lacks or has otherwise. */
+  differences(updates: readonly IndexUpdate[]): Promise<number[]>;
 }
 
 /**

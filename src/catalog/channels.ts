@@ -3,7 +3,7 @@ import { LIMITS } from '../limits.js';
 import type { Store } from '../ports.js';
 import { readDocument, updateDocument } from '../storage/documents.js';
 
-const KEY = 'channels';
+export const CHANNELS_KEY: string = 'channels';
 
 /** A channel is registered before its first block is written, so channels × vBuckets lists every block. */
 export class Channels {
@@ -16,7 +16,7 @@ export class Channels {
 
   /** Every channel, freshly read, in sorted order. */
   async list(): Promise<string[]> {
-    this.#remember(await readDocument<ChannelList>(this.#store, KEY));
+    this.#remember(await readDocument<ChannelList>(this.#store, CHANNELS_KEY));
     return [...this.#numbers.keys()].sort();
   }
 
@@ -33,7 +33,7 @@ export class Channels {
   async register(names: Iterable<string>): Promise<void> {
     const unknown = this.#unknown(names);
     if (unknown.length === 0) return;
-    const list = await updateDocument<ChannelList>(this.#store, KEY, (stored = { names: [] }) => {
+    const list = await updateDocument<ChannelList>(this.#store, CHANNELS_KEY, (stored = { names: [] }) => {
       const all = [...new Set([...stored.names, ...unknown])].slice(0, LIMITS.channels);
       return all.length > stored.names.length ? { names: all } : undefined;
     });

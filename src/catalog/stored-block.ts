@@ -41,7 +41,8 @@ export class StoredBlock implements BlockRef {
   readonly cas: Cas | null;
   /** The segments that were asked for and found. */
   readonly fetched: { [Name in SegmentName]?: Buffer } = {};
-  readonly #bytes: Buffer;
+  /** Of the head. */
+  readonly bytes: Buffer;
   #opened: { head: Head; columns: BinaryReader } | undefined;
 
   constructor(ref: BlockRef, key: string, stored: StoredDocument | undefined) {
@@ -49,7 +50,7 @@ export class StoredBlock implements BlockRef {
     this.vBucket = ref.vBucket;
     this.key = key;
     this.cas = stored?.cas ?? null;
-    this.#bytes = stored?.value ?? EMPTY_HEAD;
+    this.bytes = stored?.value ?? EMPTY_HEAD;
   }
 
   get name(): string {
@@ -72,6 +73,11 @@ export class StoredBlock implements BlockRef {
     } catch {
       return false;
     }
+  }
+
+  /** Throws if a document that the head links is damaged. */
+  checkPart(bytes: Buffer): void {
+    BinaryReader.open(this.name, bytes);
   }
 
   segmentKey(id: number): string {
@@ -132,7 +138,7 @@ export class StoredBlock implements BlockRef {
 
   #open(): { head: Head; columns: BinaryReader } {
     if (!this.#opened) {
-      const columns = BinaryReader.open(this.name, this.#bytes);
+      const columns = BinaryReader.open(this.name, this.bytes);
       this.#opened = { head: decodeHead(columns), columns };
     }
     return this.#opened;

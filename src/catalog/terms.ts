@@ -8,6 +8,15 @@ import { damaged } from '../storage/format.js';
 
 const PAGE_SIZE = 1024;
 
+function pageKey(page: number): string {
+  return `terms/${page}`;
+}
+
+/** The documents of a table of this size. */
+export function termPageKeys(size: number): string[] {
+  return Array.from({ length: Math.ceil(size / PAGE_SIZE) }, (_, page) => pageKey(page));
+}
+
 /**
  * Numbers every brand, category path and tag, once for the whole catalogue. A block of 2,000 prices has
  * about 1,600 brands: as text, decoding and matching them would cost more than all the rest of a job.
@@ -74,12 +83,12 @@ export class Terms implements TermTable {
       .concat(texts.slice(0, PAGE_SIZE))
       .slice(0, PAGE_SIZE);
     const value = encodeDocument({ terms } satisfies TermPage);
-    await this.#store.write([{ key: `terms/${page}`, value, cas: this.#lastPageCas }]);
+    await this.#store.write([{ key: pageKey(page), value, cas: this.#lastPageCas }]);
   }
 
   async #catchUp(): Promise<void> {
     for (let page = Math.floor(this.size / PAGE_SIZE); ; page++) {
-      const [found] = await readDocuments<TermPage>(this.#store, [`terms/${page}`]);
+      const [found] = await readDocuments<TermPage>(this.#store, [pageKey(page)]);
       this.#lastPageCas = found?.cas ?? null;
       if (!found) return;
       this.#texts.push(...found.content.terms.slice(this.size - page * PAGE_SIZE));

@@ -9,7 +9,7 @@ import { EMPTY_RULEBOOK, Rulebook } from './rulebook.js';
 const SNAPSHOT_KEY = 'rulebook';
 const LARGEST_READ = 64;
 
-function revisionKey(number: number): string {
+export function revisionKey(number: number): string {
   return `revision/${number}`;
 }
 

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import type { Test } from 'tap';
+import type { AccessOptions } from '../../api/access.js';
 import { buildServer } from '../../api/server.js';
 import { createEngine, type EngineOptions } from '../../src/engine.js';
 import type { Backend, Subscription } from '../../src/ports.js';
@@ -12,6 +13,7 @@ export interface HarnessOptions {
   /** By default, all. */
   roles?: string[];
   clock?: ManualClock;
+  access?: AccessOptions;
   /** Another installation's, for a second process on the same data; or one with faults put in. */
   backend?: Backend;
 }
@@ -30,7 +32,7 @@ export async function startReprice(t: Test, settings: HarnessOptions = {}) {
   const backend = settings.backend ?? (await openTestBackend(t));
   const clock = settings.clock ?? new ManualClock();
   const engine = createEngine({ backend, clock, log: testLog, options: settings.options });
-  const app = await buildServer(engine);
+  const app = await buildServer(engine, settings.access);
   let workers: Subscription | undefined = await startWorkers(engine, settings.roles);
 
   async function stopWorkers() {

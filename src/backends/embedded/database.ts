@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Signals } from './signals.js';
-import { type Connection, connect, translated } from './sqlite.js';
+import { type Connection, connect, sqliteCode, translated } from './sqlite.js';
 import { prepareTables } from './tables.js';
 
 const CHECKPOINT_PAGES = 4096;
@@ -79,6 +79,7 @@ export class Database {
       const results = this.#runAll(queued);
       for (const [i, { resolve }] of queued.entries()) resolve(results[i] as never);
     } catch (error) {
+      if (sqliteCode(error) === 'SQLITE_FULL') this.signals.noteDiskFull();
       for (const { reject } of queued) reject(translated(error));
     } finally {
       this.signals.unlock();

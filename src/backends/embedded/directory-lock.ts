@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { newSecret } from '../../access/secrets.js';
 import { messageOf, RepriceError } from '../../errors.js';
 import { type Connection, connect, sqliteCode } from './sqlite.js';
 
@@ -8,7 +9,14 @@ const ADDRESS_FILE = 'server.json';
 /** Long enough to outlast another process that is only looking. */
 const WAIT_MILLISECONDS = 500;
 
+export interface Holder {
+  url: string;
+  /** Serves as a token for whoever can read the directory. */
+  ownerSecret: string;
+}
+
 export interface DirectoryLock {
+  ownerSecret: string;
   announce(url: string): void;
   release(): void;
 }
@@ -26,9 +34,9 @@ function tryLock(directory: string, timeout: number): Connection | undefined {
   }
 }
 
-function announcedUrl(directory: string): string | undefined {
+function announced(directory: string): Holder | undefined {
   try {
-    return JSON.parse(readFileSync(join(directory, ADDRESS_FILE), 'utf8')).url;
+    return JSON.parse(readFileSync(join(directory, ADDRESS_FILE), 'utf8'));
   } catch {
     return undefined;
   }
@@ -46,7 +54,7 @@ export function lockDirectory(directory: string): DirectoryLock {
   }
   const lock = tryLock(directory, WAIT_MILLISECONDS);
   if (!lock) {
-    const url = announcedUrl(directory);
+    const url = announced(directory)?.url;
     throw new RepriceError(
       'cannot_start',
       `The data directory ${directory} is held by another server${url ? `, at ${url}` : ''}`,
@@ -54,9 +62,13 @@ export function lockDirectory(directory: string): DirectoryLock {
   }
   const forgetAddress = (): void => rmSync(join(directory, ADDRESS_FILE), { force: true });
   forgetAddress();
+  const ownerSecret = newSecret();
   return {
+    ownerSecret,
     announce: (url) =>
-      writeFileSync(join(directory, ADDRESS_FILE), JSON.stringify({ url, pid: process.pid })),
+      writeFileSync(join(directory, ADDRESS_FILE), JSON.stringify({ url, ownerSecret, pid: process.pid }), {
+        mode: 0o600,
+      }),
     release() {
       forgetAddress();
       lock.close();
@@ -64,10 +76,14 @@ export function lockDirectory(directory: string): DirectoryLock {
   };
 }
 
-/** The address of the server that holds the directory, if one does and is ready. */
 export function holderUrl(directory: string): string | undefined {
+  return holderOf(directory)?.url;
+}
+
+/** The server that holds the directory, if one does and is ready. */
+export function holderOf(directory: string): Holder | undefined {
   if (!existsSync(join(directory, ADDRESS_FILE))) return undefined;
   const lock = tryLock(directory, 0);
   lock?.close();
-  return lock ? undefined : announcedUrl(directory);
+  return lock ? undefined : announced(directory);
 }

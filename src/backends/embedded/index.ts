@@ -21,6 +21,7 @@ export interface EmbeddedOptions {
 export interface EmbeddedBackend extends Backend {
   bus: SqliteBus;
   signals: Signals;
+  database: Database;
 }
 
 /** All three ports on one SQLite file. Each thread opens its own. */
@@ -34,6 +35,7 @@ export function openEmbedded(options: EmbeddedOptions): EmbeddedBackend {
     index: new SqliteIndex(database, store),
     bus: new SqliteBus(database, member, log),
     signals,
+    database,
     close: () => database.close(),
   };
 }

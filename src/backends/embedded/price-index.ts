@@ -21,6 +21,17 @@ interface Search {
   termsSize: number;
 }
 
+function summaryOf({
+  channel,
+  vBucket,
+  seq,
+  attributes,
+}: IndexUpdate): BlockRef & { seq: number; live: number; filter: Buffer } {
+  let live = 0;
+  for (const currency of attributes.baseCurrency) if (currency !== 0) live++;
+  return { channel, vBucket, seq, live, filter: termFilterOf(attributes) };
+}
+
 /**
  * Keeps a count and a filter of terms for each block. Whatever those cannot settle is answered from the
  * blocks themselves: a row for each price would make imports several times slower.
@@ -53,11 +64,7 @@ export class SqliteIndex implements PriceIndex {
   }
 
   async put(updates: readonly IndexUpdate[]): Promise<void> {
-    const summaries = updates.map(({ channel, vBucket, seq, attributes }) => {
-      let live = 0;
-      for (const currency of attributes.baseCurrency) if (currency !== 0) live++;
-      return { channel, vBucket, seq, live, filter: termFilterOf(attributes) };
-    });
+    const summaries = updates.map(summaryOf);
     await this.#database.write('ordered', () => {
       for (const { channel, vBucket, seq, live, filter } of summaries) {
         const [, filterId = null, storedSeq = 0] = this.#summary.get(channel, vBucket) ?? [];
@@ -71,6 +78,16 @@ export class SqliteIndex implements PriceIndex {
         );
       }
     });
+  }
+
+  /** A block whose summary is wrong counts as one. */
+  differences(updates: readonly IndexUpdate[]): Promise<number[]> {
+    return this.#database.read(() =>
+      updates.map(summaryOf).map(({ channel, vBucket, live, filter }) => {
+        const [storedLive = 0, filterId = 0] = this.#summary.get(channel, vBucket) ?? [];
+        return storedLive === live && (live === 0 || this.#filter.get(filterId)?.equals(filter)) ? 0 : 1;
+      }),
+    );
   }
 
   /** Every `put` is visible once it has resolved. */

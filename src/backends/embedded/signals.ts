@@ -3,7 +3,10 @@ import { TOPICS, type Topic } from '../../ports.js';
 
 const WRITE_LOCK = 0;
 const STORE_WRITES = 1;
-const FIRST_TOPIC = 2;
+const DISK_FULL_AT = 2;
+const FIRST_TOPIC = 3;
+/** Longer than a consumer pauses between two tries. */
+const DISK_FULL_SECONDS = 3;
 const FREE = 0;
 
 /**
@@ -54,6 +57,16 @@ export class Signals {
       this.#waits.set(cell, wait);
     }
     return wait.risen;
+  }
+
+  noteDiskFull(): void {
+    Atomics.store(this.#cells, DISK_FULL_AT, Math.ceil(process.uptime()));
+  }
+
+  /** Whether a thread has just found the disk full. */
+  get diskFull(): boolean {
+    const at = Atomics.load(this.#cells, DISK_FULL_AT);
+    return at > 0 && process.uptime() - at < DISK_FULL_SECONDS;
   }
 
   /** Ends every wait, in every thread. */

@@ -19,16 +19,15 @@ export function sqliteCode(error: unknown): string {
   return error instanceof Sqlite.SqliteError ? error.code : '';
 }
 
+export function diskFull(cause?: unknown): RepriceError {
+  const message = 'The disk of the data directory is full. Nothing stored was lost: free some space.';
+  return new RepriceError('disk_full', message, { cause });
+}
+
 /** SQLite's failures in the engine's terms. */
 export function translated(error: unknown): unknown {
   const code = sqliteCode(error);
-  if (code === 'SQLITE_FULL') {
-    return new RepriceError(
-      'disk_full',
-      'The disk of the data directory is full. Nothing stored was lost: free some space.',
-      { cause: error },
-    );
-  }
+  if (code === 'SQLITE_FULL') return diskFull(error);
   if (/^SQLITE_(IOERR|BUSY|CANTOPEN)/.test(code)) {
     return new RepriceError('unavailable', `The database cannot be used now: ${messageOf(error)}`, {
       cause: error,

@@ -1,7 +1,8 @@
 import { type Clock, SECOND } from '../../clock.js';
+import type { RepriceError } from '../../errors.js';
 import type { Cas, Store, StoredDocument, Write } from '../../ports.js';
 import type { Database } from './database.js';
-import type { Statement } from './sqlite.js';
+import { diskFull, type Statement } from './sqlite.js';
 
 /** Each write that sets an expiry purges up to this many more expired documents than it adds. */
 const PURGED_PER_WRITE = 32;
@@ -62,6 +63,10 @@ export class SqliteStore implements Store {
 
   nextWrite(): Promise<void> {
     return this.#database.signals.next('store');
+  }
+
+  writeFault(): RepriceError | undefined {
+    return this.#database.signals.diskFull ? diskFull() : undefined;
   }
 
   #apply({ key, value, cas, ttlSeconds, attach = [], detach = [] }: Write): Cas | undefined {
