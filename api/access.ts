@@ -1,4 +1,4 @@
-import { BlockList, isIP } from 'node:net';
+import { type AddressInfo, BlockList, isIP } from 'node:net';
 import type { FastifyRequest } from 'fastify';
 import type { Identity } from '../schemas/token.js';
 import { hashOf, parseTokens } from '../src/access/secrets.js';
@@ -48,7 +48,7 @@ export function controlAccess(
     if (secret !== undefined && hashOf(secret) === ownerHash) return LOCAL_USER;
     if (await tokens.exist()) return secret === undefined ? undefined : tokens.find(secret);
     // A server that others can reach stays shut when its last token is removed.
-    if (!app.addresses().every(({ address }) => isLoopback(address))) return undefined;
+    if (!(app.addresses() as AddressInfo[]).every(({ address }) => isLoopback(address))) return undefined;
     refuseWebPages(request);
     return LOCAL_USER;
   }

@@ -1,4 +1,4 @@
-import { compose, type Readable } from 'node:stream';
+import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import type { Command } from 'commander';
@@ -20,7 +20,7 @@ function backUp(file: string, _options: object, command: Command): Promise<void>
 
 async function restore(file: string, _options: object, command: Command): Promise<void> {
   const input = await openInput(file);
-  const stream: Readable = isGzip(file) ? compose(input.stream, createGunzip()) : input.stream;
+  const stream: Readable = isGzip(file) ? input.stream.compose(createGunzip()) : input.stream;
   const result = await withClient(command, (client) =>
     withProgress('Restoring', (progress) => {
       input.showOn(progress);

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import type { Job } from '../../schemas/job.js';
 import type { Verification, VerificationRequest } from '../../schemas/maintenance.js';
-import { path } from '../client.js';
 import { withClient } from '../connect.js';
+import { followJob } from '../follow-job.js';
 import { fields, report } from '../output.js';
 import { withProgress } from '../progress.js';
 
@@ -12,10 +11,7 @@ function verify({ channel, repair, dropDamaged }: VerificationRequest, command: 
       progress.update(undefined, 'every price');
       return client.post<Verification>('/v1/verifications', { channel, repair, dropDamaged });
     });
-    let job: Job | undefined;
-    while (result.repairJob !== null && !job?.endedAt) {
-      job = await client.get<Job>(path`/v1/jobs/${result.repairJob}`, { wait: 60 });
-    }
+    const job = result.repairJob === null ? undefined : await followJob(client, { id: result.repairJob });
     const { prices, wrongPrices, pendingPrices, wrongEntries, damagedBlocks, findings } = result;
     const advice: string[] = [];
     if (wrongPrices + wrongEntries > 0 && !repair) advice.push('Run it with --repair to mend what differs.');

@@ -71,6 +71,7 @@ export class SqliteBus implements Bus {
       }
       if (groups.length === 0 && OPTIONAL_TOPICS.includes(topic)) this.#trim.run({ topic });
     });
+    this.#database.signals.diskFull = false;
     this.#database.signals.raise(topic);
   }
 

@@ -79,7 +79,7 @@ export class Database {
       const results = this.#runAll(queued);
       for (const [i, { resolve }] of queued.entries()) resolve(results[i] as never);
     } catch (error) {
-      if (sqliteCode(error) === 'SQLITE_FULL') this.signals.noteDiskFull();
+      if (sqliteCode(error) === 'SQLITE_FULL') this.signals.diskFull = true;
       for (const { reject } of queued) reject(translated(error));
     } finally {
       this.signals.unlock();

@@ -3,10 +3,8 @@ import { TOPICS, type Topic } from '../../ports.js';
 
 const WRITE_LOCK = 0;
 const STORE_WRITES = 1;
-const DISK_FULL_AT = 2;
+const DISK_FULL = 2;
 const FIRST_TOPIC = 3;
-/** Longer than a consumer pauses between two tries. */
-const DISK_FULL_SECONDS = 3;
 const FREE = 0;
 
 /**
@@ -59,14 +57,14 @@ export class Signals {
     return wait.risen;
   }
 
-  noteDiskFull(): void {
-    Atomics.store(this.#cells, DISK_FULL_AT, Math.ceil(process.uptime()));
+  /** Whether a thread has found the disk full since anything was last published. */
+  get diskFull(): boolean {
+    return Atomics.load(this.#cells, DISK_FULL) !== 0;
   }
 
-  /** Whether a thread has just found the disk full. */
-  get diskFull(): boolean {
-    const at = Atomics.load(this.#cells, DISK_FULL_AT);
-    return at > 0 && process.uptime() - at < DISK_FULL_SECONDS;
+  set diskFull(full: boolean) {
+    Atomics.store(this.#cells, DISK_FULL, Number(full));
+    if (full) this.raise('store');
   }
 
   /** Ends every wait, in every thread. */
