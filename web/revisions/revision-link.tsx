@@ -1,0 +1,5 @@
+import type { VNode } from 'preact';
+
+export function RevisionLink({ number }: { number: number }): VNode {
+  return <a href={`#/revisions/${number}`}>Revision {number}</a>;
+}
