@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
+import type { ImportResult } from '../../schemas/changes.js';
 import type { ImportQuery } from '../../schemas/price.js';
 import type { ReplayCheckpoint } from '../../schemas/replay-checkpoint.js';
+import type { StageTimes } from '../../schemas/stages.js';
 import { openBytes } from '../../src/files/bytes.js';
 import { LIMITS } from '../../src/limits.js';
+import { addTimes } from '../../src/stopwatch.js';
 import { ApiError, type Client } from '../client.js';
 import { formatCount } from '../output.js';
-import type { ImportReply } from '../resources.js';
 import { firstCheckpoint, loadCheckpoint, saveCheckpoint, sha256 } from './checkpoint.js';
 import { type LogFormat, logFormatOf } from './log-format.js';
 import { type Run, runsOf } from './runs.js';
@@ -30,15 +32,13 @@ export interface ReplayResult extends Pick<ReplayCheckpoint, 'accepted' | 'rejec
   stages: Record<string, number>;
 }
 
-type RunReply = ImportReply & { stages?: Record<string, number> };
-
 async function sendRun(
   client: Client,
   run: Run,
   format: LogFormat,
   before: ReplayCheckpoint,
   query: ImportQuery,
-): Promise<RunReply> {
+): Promise<ImportResult> {
   const isFirst = before.applied === 0;
   const stream = Readable.from(isFirst ? run.pieces : [format.header, ...run.pieces], { objectMode: false });
   const key = sha256(
@@ -46,7 +46,7 @@ async function sendRun(
   );
   const rowsBefore = isFirst ? 0 : before.rows - format.headerRows;
   try {
-    const reply = await client.call<RunReply>('POST', '/v1/prices', {
+    const reply = await client.call<ImportResult>('POST', '/v1/prices', {
       query,
       headers: { 'idempotency-key': `replay-${key}` },
       upload: { stream, contentType: format.contentType },
@@ -71,13 +71,14 @@ export async function replayLog(
   const { first = Buffer.alloc(0), all } = await openBytes(log);
   const format = logFormatOf(first, query);
   const resumedAfter = checkpoint.rows;
-  const stages: Record<string, number> = { 'read log': 0 };
+  let stages: StageTimes = {};
+  let reading = 0;
   let ignoredColumns: string[] = [];
   let replayed = 0;
   let runs = 0;
   let readingSince = startedAt;
   for await (const run of runsOf(all, format, checkpoint, runRows)) {
-    stages['read log'] += performance.now() - readingSince;
+    reading += performance.now() - readingSince;
     await saveCheckpoint(checkpointFile, { ...checkpoint, sent: run.end });
     const reply = await sendRun(client, run, format, checkpoint, query).catch(async (error) => {
       // A refused run was not applied, and may be cut differently once the log is corrected.
@@ -97,9 +98,8 @@ export async function replayLog(
       errors: [...checkpoint.errors, ...reply.errors].slice(0, LIMITS.listedErrors),
     };
     await saveCheckpoint(checkpointFile, checkpoint);
-    for (const [stage, time] of Object.entries(reply.stages ?? {}))
-      stages[stage] = (stages[stage] ?? 0) + time;
-    ignoredColumns = reply.ignoredColumns ?? [];
+    stages = addTimes(stages, reply.stages);
+    ignoredColumns = reply.ignoredColumns;
     replayed += reply.accepted + reply.rejected;
     runs++;
     run.pieces.length = 0;
@@ -107,5 +107,15 @@ export async function replayLog(
   }
   const { accepted, rejected, errors } = checkpoint;
   const milliseconds = performance.now() - startedAt;
-  return { accepted, rejected, errors, ignoredColumns, resumedAfter, replayed, runs, milliseconds, stages };
+  return {
+    accepted,
+    rejected,
+    errors,
+    ignoredColumns,
+    resumedAfter,
+    replayed,
+    runs,
+    milliseconds,
+    stages: { 'read log': reading, ...stages },
+  };
 }

@@ -83,7 +83,7 @@ export function checkVersion(version: unknown, written: unknown): number {
 }
 
 /** A brand, tag or category path, or null if it is blank. */
-export function readTerm(field: string, text: string): string | null {
+function readTerm(field: string, text: string): string | null {
   const term = text.trim();
   if (term.length > LIMITS.termLength) {
     throw new RowFault(`${field} ${shown(term)} is longer than ${LIMITS.termLength} characters`);
@@ -91,6 +91,8 @@ export function readTerm(field: string, text: string): string | null {
   checkCharacters(field, term);
   return term === '' ? null : term;
 }
+
+export const readBrand: (text: string) => string | null = memoize((text) => readTerm('brand', text));
 
 const readPath = memoize((text) => (foldCategory(text) === '' ? null : readTerm('category', text)));
 

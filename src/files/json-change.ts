@@ -7,10 +7,10 @@ import {
   checkAmount,
   checkVersion,
   RowFault,
+  readBrand,
   readChannel,
   readCurrency,
   readSku,
-  readTerm,
   readTerms,
   rejection,
 } from './fields.js';
@@ -52,7 +52,7 @@ export function changeFromJson(
       cost: cost === undefined || cost === null ? cost : amount('cost', cost),
       baseCurrency:
         baseCurrency === undefined ? defaults.baseCurrency : readCurrency(text('baseCurrency', baseCurrency)),
-      brand: brand === undefined || brand === null ? brand : readTerm('brand', text('brand', brand)),
+      brand: brand === undefined || brand === null ? brand : readBrand(text('brand', brand)),
       categories: terms('categories', fields.categories),
       tags: terms('tags', fields.tags),
       deleted,

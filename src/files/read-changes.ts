@@ -6,6 +6,7 @@ import { DecimalMark } from './decimal-mark.js';
 import { type ChangeDefaults, defaultsOf } from './fields.js';
 import { changeFromJson, isRejected } from './json-change.js';
 import { readJsonArray, readLines } from './json-values.js';
+import { LineParser } from './line-parser.js';
 import { mapColumns, priceHeaderTest } from './mapping.js';
 import { formatOfText, type OpenFile, openFile } from './open-file.js';
 import { RowReader } from './row-reader.js';
@@ -47,10 +48,15 @@ async function* jsonChunks(
   }
 }
 
-function changeFromLine(line: string, row: number, defaults: ChangeDefaults): PriceChange | RejectedRow {
+function changeFromLine(
+  parser: LineParser,
+  line: string,
+  row: number,
+  defaults: ChangeDefaults,
+): PriceChange | RejectedRow {
   let value: unknown;
   try {
-    value = JSON.parse(line);
+    value = parser.parse(line);
   } catch (error) {
     return { row, reason: `the line is not JSON: ${messageOf(error)}` };
   }
@@ -61,6 +67,7 @@ async function* ndjsonChunks(
   text: AsyncIterable<string>,
   defaults: ChangeDefaults,
 ): AsyncGenerator<ChangeChunk> {
+  const parser = new LineParser();
   for await (const { first, lines } of readLines(text)) {
     if (first === 1 && formatOfText(lines.slice(0, 2).join('')) === 'json') {
       throw new RepriceError(
@@ -70,7 +77,7 @@ async function* ndjsonChunks(
     }
     const chunk: ChangeChunk = { changes: [], rejected: [] };
     for (let at = 0; at < lines.length; at++) {
-      if (lines[at].trim() !== '') add(chunk, changeFromLine(lines[at], first + at, defaults));
+      if (lines[at].trim() !== '') add(chunk, changeFromLine(parser, lines[at], first + at, defaults));
     }
     yield chunk;
   }

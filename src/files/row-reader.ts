@@ -7,10 +7,10 @@ import {
   type ChangeDefaults,
   checkVersion,
   RowFault,
+  readBrand,
   readChannel,
   readCurrency,
   readSku,
-  readTerm,
   readTerms,
   rejection,
 } from './fields.js';
@@ -27,7 +27,7 @@ const TOTAL = /^(?:grand |sub)?(?:totals?|sum|summe|gesamt|toplam)\W*$/i;
 
 const channelOf = memoize((text) => (text.trim() === '' ? null : readChannel(unguarded(text))));
 const currencyOf = memoize((text) => (text.trim() === '' ? null : readCurrency(text)));
-const brandOf = memoize((text) => readTerm('brand', unguarded(text)));
+const brandOf = memoize((text) => readBrand(unguarded(text)));
 const categoryOf = memoize((text) => readTerms('categories', [unguarded(text)]));
 const categoriesOf = memoize((text) => readTerms('categories', splitList(unguarded(text))));
 const tagsOf = memoize((text) => readTerms('tags', splitList(unguarded(text))));

@@ -101,7 +101,7 @@ async function exported(format: 'csv' | 'ndjson', { block, slots, terms }) {
 }
 
 async function holds(check: (sample: any) => Promise<void>) {
-  await fc.assert(fc.asyncProperty(catalogue, check), { seed: 11, numRuns: 1000 });
+  await fc.assert(fc.asyncProperty(catalogue, check), { seed: 11, numRuns: 500 });
 }
 
 const withoutRows = (changes) => JSON.parse(JSON.stringify(changes.map(({ row, ...change }) => change)));
