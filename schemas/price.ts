@@ -78,6 +78,9 @@ export const FileOptions = Type.Object(
 );
 export type FileOptions = Static<typeof FileOptions>;
 
+export const SettingsFileOptions = Type.Pick(FileOptions, ['decimal', 'encoding']);
+export type SettingsFileOptions = Static<typeof SettingsFileOptions>;
+
 export const ImportQuery = Type.Object(
   {
     ...FileOptions.properties,

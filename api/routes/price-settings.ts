@@ -10,9 +10,11 @@ import {
   SettingReply,
   SettingsReply,
 } from '../../schemas/api.js';
+import { SettingsFileOptions } from '../../schemas/price.js';
 import { Setting, type SettingDraft, SettingInput } from '../../schemas/setting.js';
 import type { Engine } from '../../src/engine.js';
 import { RepriceError } from '../../src/errors.js';
+import { readSettings } from '../../src/files/read-settings.js';
 import { changeSettings } from '../../src/rulebook/change-settings.js';
 import type { Change } from '../../src/rulebook/commit.js';
 import { parseScope, parseSetting } from '../../src/rulebook/parse-setting.js';
@@ -28,16 +30,32 @@ import {
 import type { App } from '../app.js';
 import { callerOf } from '../caller.js';
 import { numericCursor, pageOf } from '../lists.js';
+import { bodyOf, contentTypeOf, streamBodies } from '../streams.js';
 import { documentedOnly } from '../validation.js';
 
 const tags = ['settings'];
 const one = { tags, body: documentedOnly(SettingInput), response: { 202: SettingReply } };
-const many = { tags, body: documentedOnly(Type.Array(SettingInput)), response: { 202: SettingsReply } };
+const many = {
+  tags,
+  description: 'A JSON array, or `text/csv` with one setting a row.',
+  querystring: SettingsFileOptions,
+  body: documentedOnly(Type.Array(SettingInput)),
+  response: { 202: SettingsReply },
+};
 
-function parseSettings(body: unknown): SettingDraft[] {
-  if (!Array.isArray(body))
+async function settingsOf(
+  request: FastifyRequest<{ Querystring: SettingsFileOptions }>,
+): Promise<SettingDraft[]> {
+  const { body, query } = request;
+  if (Array.isArray(body)) return body.map((setting, i) => parseSetting(setting, `Setting ${i + 1}`));
+  const type = contentTypeOf(request);
+  if (type === '' || /^application\/json/i.test(type)) {
     throw new RepriceError('invalid_request', 'The body must be an array of settings');
-  return body.map((setting, i) => parseSetting(setting, `Setting ${i + 1}`));
+  }
+  const drafts = await readSettings(bodyOf(request), type, query);
+  // An Idempotency-Key is checked against the body, which a stream leaves unset.
+  request.body = drafts;
+  return drafts;
 }
 
 /** So that a setting can be read, changed and sent back. */
@@ -87,28 +105,33 @@ export function register(app: App, engine: Engine): void {
     },
   );
 
-  app.post(
-    '/v1/price-settings/batch',
-    { schema: { ...many, summary: 'Add settings as one revision and one job' } },
-    async (request, reply) => {
-      const drafts = parseSettings(request.body);
-      if (drafts.length === 0) throw new RepriceError('invalid_request', 'The batch has no settings');
-      const { revision, job } = await change(request, reply, (rulebook) => addSettings(rulebook, drafts));
-      return { settings: revision.put, job };
-    },
-  );
+  app.register(async (context) => {
+    const files = context as App;
+    streamBodies(files, { exceptJson: true });
 
-  app.put(
-    '/v1/price-setting-sets/:name',
-    { schema: { ...many, summary: 'Replace a named set of settings', params: SetParams } },
-    async (request, reply) => {
-      const { name } = request.params;
-      const drafts = parseSettings(request.body);
-      const { job } = await change(request, reply, (rulebook) => replaceSet(rulebook, name, drafts));
-      const { settings } = await engine.rulebooks.current();
-      return { settings: settings.filter(({ set }) => set === name), job };
-    },
-  );
+    files.post(
+      '/v1/price-settings/batch',
+      { schema: { ...many, summary: 'Add settings as one revision and one job' } },
+      async (request, reply) => {
+        const drafts = await settingsOf(request);
+        if (drafts.length === 0) throw new RepriceError('invalid_request', 'The batch has no settings');
+        const { revision, job } = await change(request, reply, (rulebook) => addSettings(rulebook, drafts));
+        return { settings: revision.put, job };
+      },
+    );
+
+    files.put(
+      '/v1/price-setting-sets/:name',
+      { schema: { ...many, summary: 'Replace a named set of settings', params: SetParams } },
+      async (request, reply) => {
+        const { name } = request.params;
+        const drafts = await settingsOf(request);
+        const { job } = await change(request, reply, (rulebook) => replaceSet(rulebook, name, drafts));
+        const { settings } = await engine.rulebooks.current();
+        return { settings: settings.filter(({ set }) => set === name), job };
+      },
+    );
+  });
 
   app.get(
     '/v1/price-settings',

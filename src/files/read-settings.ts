@@ -1,4 +1,4 @@
-import type { FileOptions } from '../../schemas/price.js';
+import type { SettingsFileOptions } from '../../schemas/price.js';
 import { SCOPE_KEYS } from '../../schemas/scope.js';
 import { SettingDraft } from '../../schemas/setting.js';
 import { RepriceError } from '../errors.js';
@@ -138,7 +138,7 @@ function checkCount(settings: number): void {
 export async function readSettings(
   body: AsyncIterable<Buffer>,
   contentType: string,
-  options: Pick<FileOptions, 'decimal' | 'encoding'> = {},
+  options: SettingsFileOptions = {},
 ): Promise<SettingDraft[]> {
   const mark = new DecimalMark(options.decimal);
   const file = await openFile(body, contentType, options.encoding);

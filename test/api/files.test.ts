@@ -49,3 +49,19 @@ t.test('inspecting a file shows its columns', async (t) => {
     },
   );
 });
+
+t.test('a batch or a set of settings may be sent as CSV', async (t) => {
+  const { call, ok, addPrices, waitForJob, price } = await startReprice(t);
+  await addPrices([{ sku: 'A', basePrice: '100', brand: 'Acme' }]);
+  const keyed = { ...CSV, 'idempotency-key': 'one' };
+  const batch = await ok('POST', '/v1/price-settings/batch', 'type,percent\ntax,10\n', keyed);
+  t.match(await call('POST', '/v1/price-settings/batch', 'type,percent\ntax,20\n', keyed), { status: 422 });
+  const set = await ok(
+    'PUT',
+    '/v1/price-setting-sets/sale?decimal=comma',
+    'type;brand;percent\ndiscount;Acme;12,500\n',
+    CSV,
+  );
+  await Promise.all([waitForJob(batch.job.id), waitForJob(set.job.id)]);
+  t.equal((await price('A')).price, '96.25');
+});
