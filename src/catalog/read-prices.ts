@@ -3,7 +3,7 @@ import type { Engine } from '../engine.js';
 import { RepriceError } from '../errors.js';
 import { fold } from '../pricing/fold.js';
 import { Matcher } from '../pricing/match.js';
-import { type Selector, selectorOf } from '../pricing/selector.js';
+import { type Selector, selectorOf, selectsByTerm } from '../pricing/selector.js';
 import type { Block } from './block.js';
 import { blocksOfChannels } from './catalog.js';
 import { type StoredBlock, WHOLE_PRICES } from './stored-block.js';
@@ -57,10 +57,6 @@ export async function* scanPrices(
       }
     }
   }
-}
-
-function selectsByTerm({ brand, category, tag }: Selector): boolean {
-  return (brand ?? category ?? tag) !== undefined;
 }
 
 async function candidateBlocks(engine: Engine, selector: Selector, channel: string): Promise<BlockRef[]> {
