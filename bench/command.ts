@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { messageOf } from '../src/errors.js';
+import { watchPeak } from './usage.js';
 
 const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 
@@ -15,14 +17,19 @@ function environment(variables: Variables): NodeJS.ProcessEnv {
 }
 
 /** Runs the built command to its end, and returns what it printed under `--json`. */
-export async function reprice<Reply>(args: string[], variables: Variables = {}): Promise<Reply> {
+export async function reprice<Reply>(
+  args: string[],
+  variables: Variables = {},
+): Promise<{ reply: Reply; peakBytes: number }> {
   const options = { env: environment(variables), maxBuffer: 1 << 28 };
-  const { stdout } = await promisify(execFile)(process.execPath, [MAIN, '--json', ...args], options).catch(
-    (error) => {
-      throw new Error(`${error.message}${String(error.stdout).slice(0, 2000)}`);
-    },
-  );
-  return JSON.parse(stdout);
+  const running = promisify(execFile)(process.execPath, [MAIN, '--json', ...args], options);
+  const peak = watchPeak(Number(running.child.pid));
+  try {
+    return { reply: JSON.parse((await running).stdout), peakBytes: peak() };
+  } catch (error) {
+    peak();
+    throw new Error(`${messageOf(error)}${(error as { stdout?: string }).stdout?.slice(0, 2000) ?? ''}`);
+  }
 }
 
 /** A command that runs until it is stopped. */

@@ -1,11 +1,13 @@
 import {
   amountOf,
   type Catalogue,
+  channelName,
   type GeneratedPrice,
   indexOf,
   priceAt,
   productOf,
   sizeOf,
+  skuOf,
 } from '../cli/demo/catalogue.js';
 import { drawBelow } from '../cli/demo/random.js';
 import type { Setting, SettingInput } from '../schemas/setting.js';
@@ -62,22 +64,24 @@ export class Expected {
 
   /** Records a base price within 20% of the generated one, which the guard accepts, and returns the change. */
   changeBasePrice(index: number, serial: number): { channel: string; sku: string; basePrice: string } {
-    const { baseCents } = productOf(this.catalogue, index % this.catalogue.products);
-    const cents = Math.round((baseCents * (800 + drawBelow(401, 100, serial))) / 1000);
-    this.#baseCents ??= new Int32Array(sizeOf(this.catalogue));
+    const { catalogue } = this;
+    const product = index % catalogue.products;
+    const cents = Math.round(
+      (productOf(catalogue, product).baseCents * (800 + drawBelow(401, 100, serial))) / 1000,
+    );
+    this.#baseCents ??= new Int32Array(sizeOf(catalogue));
     this.#baseCents[index] = cents;
-    const { channel, sku } = priceAt(this.catalogue, index);
-    return { channel, sku, basePrice: amountOf(cents) };
+    const channel = channelName(Math.floor(index / catalogue.products));
+    return { channel, sku: skuOf(catalogue, product), basePrice: amountOf(cents) };
   }
 
   /** Other random prices at each call, and the first ones that settings name by SKU. */
   sample(): number[] {
     const stream = 1000 + this.#samples++;
     const size = sizeOf(this.catalogue);
-    const random = Array.from({ length: Math.min(SAMPLE_SIZE, size) }, (_, place) =>
-      drawBelow(size, stream, place),
-    );
-    return [...new Set([...random, ...this.#namedBySku().slice(0, SAMPLE_SIZE / 10)])];
+    const count = Math.min(SAMPLE_SIZE, 100 + Math.ceil(size / 200));
+    const random = Array.from({ length: count }, (_, place) => drawBelow(size, stream, place));
+    return [...new Set([...random, ...this.#namedBySku().slice(0, count / 10)])];
   }
 
   #namedBySku(): number[] {

@@ -2,8 +2,10 @@ import type { Group } from './bench.js';
 import { clusterPeers } from './peers/cluster-peers.js';
 import { duckdb } from './peers/duckdb.js';
 import { postgres } from './peers/postgres.js';
+import { cluster } from './rows/cluster.js';
 import { embedded, smallerFiles } from './rows/embedded.js';
 import { narrowSettings } from './rows/narrow-settings.js';
+import { replay } from './rows/replay.js';
 import { patterns, shapes } from './rows/shapes.js';
 
 /** In the order that they run. */
@@ -15,5 +17,7 @@ export const GROUPS: Group[] = [
   narrowSettings,
   shapes,
   patterns,
+  replay,
+  cluster,
   clusterPeers,
 ];

@@ -58,8 +58,13 @@ export class Installation<Kind extends Servers = Servers> {
     return this.servers.client;
   }
 
-  command<Reply>(...args: string[]): Promise<Reply> {
-    return reprice([...args, '--url', this.client.url]);
+  /** Times the command against this server. The peak memory is that of both together. */
+  async timeCommand<Reply>(...args: string[]): Promise<{ reply: Reply; usage: Usage }> {
+    const { value, usage } = await this.measure(() => reprice<Reply>([...args, '--url', this.client.url]));
+    return {
+      reply: value.reply,
+      usage: { ...usage, peakBytes: usage.peakBytes && usage.peakBytes + value.peakBytes },
+    };
   }
 
   measure<Value>(work: () => Promise<Value>): Promise<{ value: Value; usage: Usage }> {
@@ -71,7 +76,7 @@ export class Installation<Kind extends Servers = Servers> {
     const { ids, job } = await this.addSettings(settings);
     this.#rateId = ids[0];
     await this.completion(job);
-    const { value: reply, usage } = await this.measure(() => this.command<ImportResult>('import', file));
+    const { reply, usage } = await this.timeCommand<ImportResult>('import', file);
     deepStrictEqual([reply.accepted, reply.rejected], [sizeOf(this.catalogue), 0]);
     return {
       ...usage,

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 
@@ -25,6 +25,18 @@ function cpuSecondsOf(pid: number): number {
 
 function peakBytesOf(pid: number): number {
   return 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
+}
+
+/** Follows a process that will end by itself, and whose peak cannot be read afterwards. */
+export function watchPeak(pid: number): () => number {
+  let peak = 0;
+  const timer = setInterval(() => {
+    if (HAS_PROC && existsSync(`/proc/${pid}`)) peak = peakBytesOf(pid) || peak;
+  }, 100);
+  return () => {
+    clearInterval(timer);
+    return peak;
+  };
 }
 
 export async function time<Value>(

@@ -32,9 +32,7 @@ export async function timeExport(bench: Bench, installation: Installation): Prom
   const count = sizeOf(catalogue);
   const file = bench.newPath('export.csv');
   try {
-    const { value, usage } = await installation.measure(() =>
-      installation.command<{ bytes: number }>('export', file),
-    );
+    const { reply, usage } = await installation.timeCommand<{ bytes: number }>('export', file);
     const { lines, sample } = await sampleLines(file, Math.ceil(count / CHECKED_ROWS));
     deepStrictEqual(lines - 1, count, `The export has ${lines - 1} rows instead of ${count}`);
     const rows = Papa.parse<Record<string, string>>(sample.join(''), {
@@ -45,7 +43,7 @@ export async function timeExport(bench: Bench, installation: Installation): Prom
       const outcome = { status, currency, price: price || null, regularPrice: regularPrice || null };
       expected.check(indexOf(catalogue, channel, sku), outcome);
     }
-    return { ...usage, count, checked: rows.length, notes: [`${formatBytes(value.bytes)} of CSV`] };
+    return { ...usage, count, checked: rows.length, notes: [`${formatBytes(reply.bytes)} of CSV`] };
   } finally {
     await rm(file, { force: true });
   }
