@@ -1,0 +1,42 @@
+import type { Client } from './client.js';
+import type { History, Key } from './history.js';
+import { PriceTraffic } from './price-traffic.js';
+import type { Random } from './random.js';
+import { RulebookTraffic } from './rulebook-traffic.js';
+
+/** The mixed load of both the simulation and the chaos runs. */
+export class Workload {
+  readonly prices: PriceTraffic;
+  readonly rulebook: RulebookTraffic;
+  readonly #mix: [weight: number, action: () => Promise<void>][];
+
+  constructor(
+    client: Client,
+    history: History,
+    private readonly random: Random,
+    keys: readonly Key[],
+  ) {
+    const prices = new PriceTraffic(client, history, random, keys);
+    const rulebook = new RulebookTraffic(client, history, random, keys);
+    this.prices = prices;
+    this.rulebook = rulebook;
+    this.#mix = [
+      [10, () => prices.change()],
+      [3, () => prices.feed()],
+      [6, () => prices.read()],
+      [3, () => rulebook.add()],
+      [2, () => rulebook.addAndRemove()],
+      [2, () => rulebook.editOrRemove()],
+      [0.5, () => rulebook.replaceSet()],
+      [0.5, () => rulebook.recalculate()],
+      [1, () => rulebook.pauseAndResume()],
+      [0.5, () => rulebook.retry()],
+      [2, () => rulebook.readJob()],
+    ];
+  }
+
+  /** Does one thing that a client might. It never rejects for a fault. */
+  act(): Promise<void> {
+    return this.random.weighted(this.#mix)();
+  }
+}

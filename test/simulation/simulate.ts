@@ -1,0 +1,32 @@
+import { check, describeViolation } from '../promises/check.js';
+import type { History } from '../promises/history.js';
+import { Scenario } from './scenario.js';
+import { World } from './world.js';
+
+export interface Run {
+  /** Broken promises, and errors that no fault explains. */
+  failures: string[];
+  history: History;
+  /** How often each kind of fault struck. */
+  faults: Record<string, number>;
+}
+
+/** Runs one seed. The same seed, on the same code, always gives the same run. */
+export async function simulate(seed: number, trace?: (line: string) => void): Promise<Run> {
+  const world: World = new World(seed, trace && ((line) => trace(`${world.scheduler.now % 1e6} ${line}`)));
+  const scenario = new Scenario(world);
+  // Stage times are stored with a job's marks, so real ones would decide whether some writes happen.
+  const realTime = performance.now;
+  performance.now = () => world.scheduler.now;
+  try {
+    await world.scheduler.run(scenario.play());
+  } finally {
+    performance.now = realTime;
+  }
+  const { history, errors } = scenario;
+  return {
+    failures: [...check(history).map(describeViolation), ...errors],
+    history,
+    faults: world.faults.counts,
+  };
+}

@@ -1,0 +1,35 @@
+import t from 'tap';
+import { simulate } from './simulate.js';
+
+const SEEDS = 200;
+
+t.test(`keeps the five promises in ${SEEDS} runs with faults`, async (t) => {
+  const struck = new Set<string>();
+  const failures: string[] = [];
+  for (let seed = 1; seed <= SEEDS; seed++) {
+    const run = await simulate(seed);
+    for (const kind of Object.keys(run.faults)) struck.add(kind);
+    failures.push(...run.failures.slice(0, 1).map((failure) => `Seed ${seed}: ${failure}`));
+  }
+  t.same(failures, [], 'replay one with: npm run simulate -- --first SEED --seeds 1 --trace');
+  t.same(
+    ['crash', 'stall', 'lost reply', 'late landing', 'outage', 'duplicate', 'rewind', 'damage'].filter(
+      (kind) => !struck.has(kind),
+    ),
+    [],
+    'and the faults did strike',
+  );
+});
+
+t.test('replays a seed effect for effect', async (t) => {
+  const record = async (seed: number) => {
+    const lines: string[] = [];
+    const { history } = await simulate(seed, (line) => lines.push(line));
+    return `${lines.join('\n')}\n${JSON.stringify(history)}`;
+  };
+  const runs: string[] = [];
+  for (let seed = 1; seed <= 12; seed++) runs.push(await record(seed));
+  t.equal(new Set(runs).size, runs.length, 'seeds differ');
+  for (let seed = runs.length; seed >= 1; seed--)
+    t.ok((await record(seed)) === runs[seed - 1], `seed ${seed}`);
+});
