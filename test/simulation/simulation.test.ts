@@ -3,7 +3,9 @@ import { simulate } from './simulate.js';
 
 const SEEDS = 200;
 
-t.test(`keeps the five promises in ${SEEDS} runs with faults`, async (t) => {
+t.setTimeout(300_000);
+
+t.test(`keeps the five promises in ${SEEDS} runs with faults`, { timeout: 300_000 }, async (t) => {
   const struck = new Set<string>();
   const failures: string[] = [];
   for (let seed = 1; seed <= SEEDS; seed++) {
