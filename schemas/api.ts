@@ -83,7 +83,19 @@ export const SettingParams = Type.Object({ id: Type.Integer({ minimum: 1 }) });
 export const SetParams = Type.Object({ name: Type.String({ minLength: 1, maxLength: 200 }) });
 
 export const SettingListQuery = Type.Object(
-  { ...ListQuery.properties, type: Type.Optional(Type.String()), set: Type.Optional(Type.String()) },
+  {
+    ...ListQuery.properties,
+    type: Type.Optional(Type.String()),
+    set: Type.Optional(Type.String()),
+    search: Type.Optional(
+      Type.String({ description: "An id, or part of a name, a set's name, a currency or a scope's value." }),
+    ),
+    order: Type.Optional(
+      Type.Union([Type.Literal('oldest'), Type.Literal('newest')], {
+        description: 'The default is `oldest`.',
+      }),
+    ),
+  },
   strict,
 );
 

@@ -19,6 +19,7 @@ import { changeSettings } from '../../src/rulebook/change-settings.js';
 import type { Change } from '../../src/rulebook/commit.js';
 import { parseScope, parseSetting } from '../../src/rulebook/parse-setting.js';
 import type { Rulebook } from '../../src/rulebook/rulebook.js';
+import { settingSearch } from '../../src/rulebook/search-settings.js';
 import {
   addSettings,
   editSetting,
@@ -144,11 +145,15 @@ export function register(app: App, engine: Engine): void {
       },
     },
     async ({ query }) => {
-      const from = numericCursor(query, 0);
-      const matching = (await engine.rulebooks.current()).settings.filter(
-        ({ id, type, set }) => id >= from && type === (query.type ?? type) && set === (query.set ?? set),
-      );
-      return pageOf(matching, query, ({ id }) => id);
+      const isNewestFirst = query.order === 'newest';
+      const from = numericCursor(query, isNewestFirst ? Number.POSITIVE_INFINITY : 0);
+      const isFound = settingSearch(query.search ?? '');
+      const { settings } = await engine.rulebooks.current();
+      const matching = settings
+        .filter(({ id }) => (isNewestFirst ? id <= from : id >= from))
+        .filter(({ type, set }) => type === (query.type ?? type) && set === (query.set ?? set))
+        .filter(isFound);
+      return pageOf(isNewestFirst ? matching.reverse() : matching, query, ({ id }) => id);
     },
   );
 
