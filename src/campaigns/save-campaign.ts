@@ -1,0 +1,64 @@
+import type { Revision } from '../../schemas/revision.js';
+import type { Engine } from '../engine.js';
+import { RepriceError } from '../errors.js';
+import { newId } from '../ids.js';
+import { guardChange } from '../preview/guard.js';
+import { type Caller, type Change, commit } from '../rulebook/commit.js';
+import type { Rulebook } from '../rulebook/rulebook.js';
+import { fireBoundaries } from './boundaries.js';
+import { campaignChange, endsRun, startsRun } from './campaign-change.js';
+import type { CampaignDraft } from './parse-campaign.js';
+import { asOf, campaignTime, existingCampaign, statusOf } from './state.js';
+import { storedCampaign, trialChange } from './trial.js';
+
+/** Scheduled and active ones. */
+export const MOST_CAMPAIGNS: number = 10_000;
+
+/** Adds a campaign, or replaces the one with this id. If the clock has it running, it starts at once. */
+export function saveCampaign(
+  engine: Engine,
+  caller: Caller,
+  draft: CampaignDraft,
+  id?: string,
+): Promise<Revision> {
+  const { name, settings } = draft;
+  return commitGuarded(engine, caller, async (rulebook) => {
+    const before = id === undefined ? undefined : existingCampaign(rulebook, id);
+    const stored = storedCampaign(rulebook, id ?? newId(engine.random), draft, before);
+    const after = asOf(stored, rulebook, campaignTime(engine, rulebook));
+    if (after.run && !before?.run) checkRoom(rulebook);
+    if (statusOf(after) === 'scheduled' && !caller.confirm) {
+      await guardChange(engine, rulebook, await trialChange(engine, rulebook, { id, settings }));
+    }
+    const transition = { id: after.id, before, after, settings, drafts: settings };
+    const effect = startsRun(transition) ? ' and started' : endsRun(transition) ? ' and ended' : '';
+    return campaignChange(rulebook, `${before ? 'Edited' : 'Added'}${effect} campaign "${name}"`, [transition]);
+  });
+}
+
+export function removeCampaign(engine: Engine, caller: Caller, id: string): Promise<Revision> {
+  return commitGuarded(engine, caller, async (rulebook) => {
+    const before = existingCampaign(rulebook, id);
+    return campaignChange(rulebook, `Removed campaign "${before.name}"`, [{ id, before }]);
+  });
+}
+
+async function commitGuarded(
+  engine: Engine,
+  caller: Caller,
+  decide: (rulebook: Rulebook) => Promise<Change>,
+): Promise<Revision> {
+  // Otherwise a campaign could start on top of one whose end the scheduler has yet to see.
+  await fireBoundaries(engine);
+  return commit(engine, caller, async (rulebook) => {
+    const change = await decide(rulebook);
+    if (change.job && !caller.confirm) await guardChange(engine, rulebook, change);
+    return change;
+  });
+}
+
+function checkRoom(rulebook: Rulebook): void {
+  if (rulebook.campaigns.filter(({ run }) => run !== null).length < MOST_CAMPAIGNS) return;
+  const limit = MOST_CAMPAIGNS.toLocaleString('en');
+  throw new RepriceError('limit_exceeded', `At most ${limit} campaigns may be scheduled or active`);
+}
