@@ -32,10 +32,17 @@ export function register(app: App, engine: Engine): void {
     },
   );
 
-  app.put('/v1/campaigns/:id', { schema: { ...changed, summary: 'Edit a campaign', body } }, async (request) => {
-    const { id } = request.params;
-    return campaignReply(engine, await saveCampaign(engine, callerOf(request), parseCampaign(request.body, id), id));
-  });
+  app.put(
+    '/v1/campaigns/:id',
+    { schema: { ...changed, summary: 'Edit a campaign', body } },
+    async (request) => {
+      const { id } = request.params;
+      return campaignReply(
+        engine,
+        await saveCampaign(engine, callerOf(request), parseCampaign(request.body, id), id),
+      );
+    },
+  );
 
   app.delete('/v1/campaigns/:id', { schema: { ...changed, summary: 'Remove a campaign' } }, async (request) =>
     campaignReply(engine, await removeCampaign(engine, callerOf(request), request.params.id)),

@@ -21,7 +21,11 @@ export function register(app: App, engine: Engine): void {
       },
     },
     ({ query }) =>
-      pageOf(revisionsNewestFirst(engine, numericCursor(query, Number.POSITIVE_INFINITY)), query, ({ number }) => number),
+      pageOf(
+        revisionsNewestFirst(engine, numericCursor(query, Number.POSITIVE_INFINITY)),
+        query,
+        ({ number }) => number,
+      ),
   );
 
   app.get(

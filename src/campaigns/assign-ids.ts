@@ -20,7 +20,9 @@ export function assignIds(
   newId: () => number,
 ): number[] {
   const byContent = groupBy(members.toReversed(), contentOf);
-  const unchanged = drafts.map((draft) => (members.length > 0 ? byContent.get(contentOf(draft))?.pop() : undefined));
+  const unchanged = drafts.map((draft) =>
+    members.length > 0 ? byContent.get(contentOf(draft))?.pop() : undefined,
+  );
   const taken = new Set(unchanged);
   const spare = groupBy(members.filter((member) => !taken.has(member)).toReversed(), kindOf);
   const ids = drafts.map((draft, i) => (unchanged[i] ?? spare.get(kindOf(draft))?.pop())?.id ?? newId());

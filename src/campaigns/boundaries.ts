@@ -35,7 +35,8 @@ export async function fireBoundaries(engine: Engine): Promise<number> {
 async function boundaryChange(engine: Engine, rulebook: Rulebook, due: Due[]): Promise<Change | undefined> {
   const ending = due.filter(endsRun);
   const others = due.filter((change) => !startsRun(change) && !endsRun(change));
-  const room = LIMITS.settings - rulebook.settings.length + sum(ending.map(({ before }) => before.settingCount));
+  const room =
+    LIMITS.settings - rulebook.settings.length + sum(ending.map(({ before }) => before.settingCount));
   // The later start gets the higher ids, as it would have had no boundary been missed.
   const starting = fitting(
     due.filter(startsRun).sort((a, b) => (a.after.run?.start ?? 0) - (b.after.run?.start ?? 0)),

@@ -22,7 +22,11 @@ export function endsRun({ before, after }: CampaignChange): boolean {
 }
 
 /** Takes campaigns to their new states, and their settings with them. Ids rise in the order given. */
-export function campaignChange(rulebook: Rulebook, summary: string, transitions: readonly Transition[]): Change {
+export function campaignChange(
+  rulebook: Rulebook,
+  summary: string,
+  transitions: readonly Transition[],
+): Change {
   const membersOf = groupBy(rulebook.settings, (setting) => setting.campaign);
   let nextId = rulebook.snapshot.nextSettingId;
   const put: Setting[] = [];

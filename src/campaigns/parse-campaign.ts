@@ -45,7 +45,10 @@ function parseSchedule(fields: Fields): Schedule {
   if (isGiven('repeat')) {
     const repeat = new Fields(fields.values.repeat, 'repeat', 'A repeat');
     repeat.allowOnly(['cron', 'duration'], 'a field of repeat');
-    schedule.repeat = { cron: repeat.text('cron', TEXT_LENGTH), duration: repeat.text('duration', TEXT_LENGTH) };
+    schedule.repeat = {
+      cron: repeat.text('cron', TEXT_LENGTH),
+      duration: repeat.text('duration', TEXT_LENGTH),
+    };
   }
   const timetable = timetableOf(schedule);
   if (timetable.endsAt <= timetable.startsAt) fields.refuse('endsAt', 'later than startsAt');

@@ -11,6 +11,8 @@ import type { CampaignDraft } from './parse-campaign.js';
 import { asOf, campaignTime, existingCampaign, statusOf } from './state.js';
 import { storedCampaign, trialChange } from './trial.js';
 
+/** A slow guard must not lose its revision's number to quicker changes for ever. */
+const MOST_CHECKS = 3;
 /** Scheduled and active ones. */
 export const MOST_CAMPAIGNS: number = 10_000;
 
@@ -22,17 +24,17 @@ export function saveCampaign(
   id?: string,
 ): Promise<Revision> {
   const { name, settings } = draft;
-  return commitGuarded(engine, caller, async (rulebook) => {
+  return commitGuarded(engine, caller, async (rulebook, guard) => {
     const before = id === undefined ? undefined : existingCampaign(rulebook, id);
     const stored = storedCampaign(rulebook, id ?? newId(engine.random), draft, before);
     const after = asOf(stored, rulebook, campaignTime(engine, rulebook));
     if (after.run && !before?.run) checkRoom(rulebook);
-    if (statusOf(after) === 'scheduled' && !caller.confirm) {
-      await guardChange(engine, rulebook, await trialChange(engine, rulebook, { id, settings }));
-    }
+    if (statusOf(after) === 'scheduled') await guard(await trialChange(engine, rulebook, { id, settings }));
     const transition = { id: after.id, before, after, settings, drafts: settings };
     const effect = startsRun(transition) ? ' and started' : endsRun(transition) ? ' and ended' : '';
-    return campaignChange(rulebook, `${before ? 'Edited' : 'Added'}${effect} campaign "${name}"`, [transition]);
+    return campaignChange(rulebook, `${before ? 'Edited' : 'Added'}${effect} campaign "${name}"`, [
+      transition,
+    ]);
   });
 }
 
@@ -46,13 +48,18 @@ export function removeCampaign(engine: Engine, caller: Caller, id: string): Prom
 async function commitGuarded(
   engine: Engine,
   caller: Caller,
-  decide: (rulebook: Rulebook) => Promise<Change>,
+  decide: (rulebook: Rulebook, guard: (change: Change) => Promise<void>) => Promise<Change>,
 ): Promise<Revision> {
   // Otherwise a campaign could start on top of one whose end the scheduler has yet to see.
   await fireBoundaries(engine);
+  let tries = 0;
   return commit(engine, caller, async (rulebook) => {
-    const change = await decide(rulebook);
-    if (change.job && !caller.confirm) await guardChange(engine, rulebook, change);
+    const isGuarded = !caller.confirm && tries++ < MOST_CHECKS;
+    const guard = async (change: Change): Promise<void> => {
+      if (isGuarded) await guardChange(engine, rulebook, change);
+    };
+    const change = await decide(rulebook, guard);
+    await guard(change);
     return change;
   });
 }

@@ -64,7 +64,8 @@ export async function readSavedSettings(
   const revisions = await engine.rulebooks.revisions(campaigns.map(({ savedIn }) => savedIn));
   return campaigns.map(({ id, savedIn }, i) => {
     const settings = revisions[i]?.campaigns?.find((change) => change.id === id)?.settings;
-    if (!settings) throw damaged(`Campaign ${id}`, `revision ${savedIn}, which holds its settings, is missing`);
+    if (!settings)
+      throw damaged(`Campaign ${id}`, `revision ${savedIn}, which holds its settings, is missing`);
     return settings;
   });
 }

@@ -21,7 +21,11 @@ export interface RunLength {
 }
 
 /** `wallClock` is undefined for a campaign without a time zone. */
-export function readTime(field: 'startsAt' | 'endsAt', text: string, wallClock: WallClock | undefined): number {
+export function readTime(
+  field: 'startsAt' | 'endsAt',
+  text: string,
+  wallClock: WallClock | undefined,
+): number {
   const parts = TIME.exec(text)?.groups;
   const parsed = DateTime.fromISO(text.replace(' ', 'T'), { zone: 'utc' });
   if (!parts || !parsed.isValid) {
@@ -30,7 +34,8 @@ export function readTime(field: 'startsAt' | 'endsAt', text: string, wallClock: 
     );
   }
   if (parts.offset) return parsed.toMillis();
-  if (!wallClock) refuse(`timeZone is required, such as Europe/Berlin: ${field} ${shown(text)} has no offset`);
+  if (!wallClock)
+    refuse(`timeZone is required, such as Europe/Berlin: ${field} ${shown(text)} has no offset`);
   const wholeDay = field === 'endsAt' && !parts.time ? DAY : 0;
   return wallClock.instant(parsed.toMillis() + wholeDay);
 }
@@ -56,7 +61,8 @@ export function readDuration(text: string): RunLength {
 export function readCron(text: string): CronExpression {
   try {
     // The library would fill in missing fields, and so read "0 9" as a run every few seconds.
-    if (!/^(@\w+|\S+(\s+\S+){4,5})$/.test(text.trim())) throw new Error('it needs 5 fields, or 6 with seconds');
+    if (!/^(@\w+|\S+(\s+\S+){4,5})$/.test(text.trim()))
+      throw new Error('it needs 5 fields, or 6 with seconds');
     // Without a seed, `H` would mean another time to each process.
     return CronExpressionParser.parse(text.trim(), { tz: 'UTC', hashSeed: 'reprice' });
   } catch (error) {

@@ -33,6 +33,9 @@ export async function trialChange(
   const drafts = settings ?? (await readSavedSettings(engine, before ? [before] : []))[0];
   const startsAt = new Date(engine.clock.now()).toISOString();
   const draft = { name: before?.name ?? '', schedule: { startsAt }, settings: drafts };
-  const after = { ...storedCampaign(rulebook, id ?? UNSAVED, draft, before), startedIn: rulebook.revision + 1 };
+  const after = {
+    ...storedCampaign(rulebook, id ?? UNSAVED, draft, before),
+    startedIn: rulebook.revision + 1,
+  };
   return campaignChange(rulebook, 'Tried a campaign', [{ id: after.id, before, after, drafts }]);
 }

@@ -10,7 +10,11 @@ import { timetableOf } from './timetable.js';
  * What reverting a revision does to its campaigns. A start is undone by ending that run; an edit, a removal
  * or a revert by bringing back the campaign as it stood. What the clock ended stays ended.
  */
-export async function undoCampaigns(engine: Engine, rulebook: Rulebook, revision: Revision): Promise<Transition[]> {
+export async function undoCampaigns(
+  engine: Engine,
+  rulebook: Rulebook,
+  revision: Revision,
+): Promise<Transition[]> {
   const now = campaignTime(engine, rulebook);
   const current = new Map(rulebook.campaigns.map((campaign) => [campaign.id, campaign]));
   const transitions: Transition[] = [];
@@ -18,7 +22,10 @@ export async function undoCampaigns(engine: Engine, rulebook: Rulebook, revision
     const { id, before: earlier } = change;
     const before = current.get(id);
     if (startsRun(change)) {
-      if (before?.startedIn === revision.number) transitions.push({ id, before, after: withRunEnded(before, now) });
+      const sameRun =
+        before?.startedIn === revision.number || before?.run?.start === change.after?.run?.start;
+      if (before && isActive(before) && sameRun)
+        transitions.push({ id, before, after: withRunEnded(before, now) });
     } else if (earlier && isActive(earlier) && (revision.reverts !== undefined || isByUser(change))) {
       const { startedIn = null, jobsIn = earlier.jobsIn } = before ?? {};
       const after = asOf({ ...earlier, startedIn, jobsIn }, rulebook, now);

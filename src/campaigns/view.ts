@@ -1,4 +1,10 @@
-import type { Campaign, CampaignReply, CampaignSummary, Run, StoredCampaign } from '../../schemas/campaign.js';
+import type {
+  Campaign,
+  CampaignReply,
+  CampaignSummary,
+  Run,
+  StoredCampaign,
+} from '../../schemas/campaign.js';
 import type { Job } from '../../schemas/job.js';
 import type { Revision } from '../../schemas/revision.js';
 import type { Engine } from '../engine.js';
@@ -38,7 +44,11 @@ export function campaignSummary(campaign: StoredCampaign, now: number, runs?: nu
   };
 }
 
-export async function readCampaign(engine: Engine, campaign: StoredCampaign, runs?: number): Promise<Campaign> {
+export async function readCampaign(
+  engine: Engine,
+  campaign: StoredCampaign,
+  runs?: number,
+): Promise<Campaign> {
   const [settings] = await readSavedSettings(engine, [campaign]);
   const jobs: Job[] = [];
   for (const number of campaign.jobsIn) {

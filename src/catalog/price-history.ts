@@ -31,7 +31,8 @@ export async function readPriceHistory(
     const [block] = await engine.catalog.load([{ channel, vBucket: vBucketOf(channel, sku) }], ['skus']);
     const slot = block.skus().find(sku);
     try {
-      const entries = slot < 0 ? [] : entriesOf(block, slot, await readHistory(engine.store, block, since), since);
+      const entries =
+        slot < 0 ? [] : entriesOf(block, slot, await readHistory(engine.store, block, since), since);
       if (entries.length > 0) return entries;
       throw new RepriceError('not_found', `There is no price ${priceKey(channel, sku)}`);
     } catch (error) {
@@ -41,7 +42,12 @@ export async function readPriceHistory(
 }
 
 /** A frame holds what its write replaced, so it dates the entry after it and gives the values of the one before. */
-function entriesOf(block: StoredBlock, slot: number, frames: readonly Buffer[], since: number): HistoryEntry[] {
+function entriesOf(
+  block: StoredBlock,
+  slot: number,
+  frames: readonly Buffer[],
+  since: number,
+): HistoryEntry[] {
   const head = block.headColumns();
   const entries: HistoryEntry[] = [];
   let oldest = undatedEntry(head.state[slot], head.price[slot], null);

@@ -39,7 +39,8 @@ async function claimBlocks({ store, catalog, clock }: Engine): Promise<BlockRef[
     const goesOn = claimed !== null && claimed.vBuckets < VBUCKETS;
     const channel = goesOn ? claimed.channel : channels.find((name) => !claimed || name > claimed.channel);
     // Whole days after the last, so that passes do not drift later by the time that each takes.
-    if (channel === undefined) return { dueAt: clock.now() + DAY - ((clock.now() - place.dueAt) % DAY), claimed: null };
+    if (channel === undefined)
+      return { dueAt: clock.now() + DAY - ((clock.now() - place.dueAt) % DAY), claimed: null };
     const first = goesOn ? claimed.vBuckets : 0;
     refs = Array.from({ length: BLOCKS_PER_CLAIM }, (_, i) => ({ channel, vBucket: first + i }));
     return { ...place, claimed: { channel, vBuckets: first + BLOCKS_PER_CLAIM } };
@@ -50,11 +51,15 @@ async function claimBlocks({ store, catalog, clock }: Engine): Promise<BlockRef[
 async function tidyBlocks(engine: Engine, refs: readonly BlockRef[]): Promise<void> {
   for (let pending = refs; pending.length > 0; ) {
     const unfinished: BlockRef[] = [];
-    const groups = rewriteBlocks(engine, pending, { segments: [], edit: (draft) => tidyHistory(engine, draft) });
+    const groups = rewriteBlocks(engine, pending, {
+      segments: [],
+      edit: (draft) => tidyHistory(engine, draft),
+    });
     for await (const blocks of groups) {
       const written: (BlockRef & { seq: number })[] = [];
       for (const block of blocks) {
-        if ('error' in block) engine.log.error({ err: block.error }, 'Could not clean the history of a block');
+        if ('error' in block)
+          engine.log.error({ err: block.error }, 'Could not clean the history of a block');
         else if (block.result !== 'untouched') written.push(block);
         if ('result' in block && block.result === 'unfinished') unfinished.push(block);
       }

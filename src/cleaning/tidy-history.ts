@@ -17,7 +17,10 @@ const WEEK = 7 * DAY;
 export type Tidied = 'untouched' | 'tidied' | 'unfinished';
 
 /** Drops a block's expired history and merges its small segments. Prices, stamp and `changedAt` stay. */
-export async function tidyHistory(engine: Engine, draft: BlockDraft): Promise<{ write?: Write; result: Tidied }> {
+export async function tidyHistory(
+  engine: Engine,
+  draft: BlockDraft,
+): Promise<{ write?: Write; result: Tidied }> {
   const { block, info, memory } = draft;
   const horizon = historyHorizon(engine);
   const recent = draft.recentHistory.filter((frame) => decodeFrame(block.name, frame, memory).at > horizon);

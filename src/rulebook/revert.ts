@@ -4,20 +4,20 @@ import { campaignChange, startsRun } from '../campaigns/campaign-change.js';
 import { isByUser, undoCampaigns } from '../campaigns/undo.js';
 import type { Engine } from '../engine.js';
 import { RepriceError } from '../errors.js';
-import { jobRevision, type RevisionWithJob } from '../jobs/read-jobs.js';
+import { hasJob, jobRevision, type RevisionWithJob, readJob } from '../jobs/read-jobs.js';
 import { readRevisions } from './audit.js';
-import { changeSettings } from './change-settings.js';
-import type { Caller, Change } from './commit.js';
+import { type Caller, type Change, commit } from './commit.js';
 import type { Rulebook } from './rulebook.js';
 
 /** Undoes a job's change as a new revision. It is the brake, so the guard does not hold it up. */
 export async function revertJob(engine: Engine, caller: Caller, jobId: string): Promise<Job> {
   const revision = await jobRevision(engine, jobId);
-  const { job } = await changeSettings(engine, { ...caller, confirm: true }, async (rulebook) => ({
+  const reverting = await commit(engine, caller, async (rulebook) => ({
     ...(await inverseOf(engine, rulebook, revision)),
     reverts: revision.number,
   }));
-  return job;
+  if (!hasJob(reverting)) throw new Error(`Revision ${reverting.number} has no job`);
+  return readJob(engine, reverting);
 }
 
 async function inverseOf(engine: Engine, rulebook: Rulebook, revision: RevisionWithJob): Promise<Change> {
@@ -50,7 +50,9 @@ async function refuseIfTouched(
   const ids = new Set(settings.filter(({ campaign }) => !ignoredCampaigns.has(campaign)).map(({ id }) => id));
   // Bringing back a campaign as it stood would also lose a later change of its name or times.
   const restored = new Set(
-    revision.campaigns?.filter((change) => !startsRun(change) && !ignoredCampaigns.has(change.id)).map(({ id }) => id),
+    revision.campaigns
+      ?.filter((change) => !startsRun(change) && !ignoredCampaigns.has(change.id))
+      .map(({ id }) => id),
   );
   const reasons = new Map<number | undefined, string>();
   for await (const later of readRevisions(engine, revision.number + 1, rulebook.revision, 1)) {
@@ -59,7 +61,8 @@ async function refuseIfTouched(
     const touched = setting ? `setting ${setting.id}` : campaign && `campaign ${campaign.id}`;
     if (reasons.delete(later.reverts)) continue;
     if (later.reverts === revision.number) reasons.set(later.number, `${named(later)} has reverted it`);
-    else if (touched) reasons.set(later.number, `${named(later)} has since changed ${touched}: ${later.summary}`);
+    else if (touched)
+      reasons.set(later.number, `${named(later)} has since changed ${touched}: ${later.summary}`);
   }
   const latest = [...reasons.values()].at(-1);
   if (latest) throw refusal(revision, latest);
