@@ -20,6 +20,8 @@ export interface Services {
   kafka: ServerProcess;
   /** The `REPRICE_*` variables that point at them. */
   env: Record<string, string>;
+  /** Holds their data and their logs. */
+  folder: string;
   /** Kills the servers and removes their files. */
   stop(): Promise<void>;
 }
@@ -43,6 +45,7 @@ export async function startServices(options: ServicesOptions = {}): Promise<Serv
       search: search.server,
       kafka: kafka.server,
       env: { ...couchbase.env, ...search.env, ...kafka.env },
+      folder,
       stop,
     };
   } catch (error) {
