@@ -10,6 +10,9 @@ import { ScopeIndex } from '../pricing/scopes/scope-index.js';
 import { type Selector, selectsByTerm } from '../pricing/selector.js';
 import { selectorsOf } from '../rulebook/revision-selectors.js';
 
+/** Enough blocks to judge the rest by. */
+const TELLING_BLOCKS = 16;
+
 /** The prices that some settings match. It remembers which of the settings have matched one. */
 export class ChangeScope {
   /** A few selectors that cover the settings' scopes, for the index. */
@@ -20,6 +23,8 @@ export class ChangeScope {
   readonly #groups: Setting[][];
   readonly #index: ScopeIndex;
   readonly #hasMatched: Uint8Array;
+  /** Then the index, which may read the blocks itself, costs more than it saves. */
+  #isInMostBlocks = false;
 
   constructor(engine: Engine, settings: Setting[]) {
     const { terms } = engine.catalog;
@@ -49,8 +54,11 @@ export class ChangeScope {
         channels: channels.filter((channel) => this.#matcher.coverage(channel, vBucket) !== 'none'),
       }))
       .filter((page) => page.channels.length > 0);
-    if (this.needsIndex && pages.length > 0) return this.#engine.index.findBlocks(this.selectors, pages);
-    return pages.flatMap((page) => page.channels.map((channel) => ({ channel, vBucket: page.vBucket })));
+    const all = pages.flatMap((page) => page.channels.map((channel) => ({ channel, vBucket: page.vBucket })));
+    if (!this.needsIndex || this.#isInMostBlocks || all.length === 0) return all;
+    const found = await this.#engine.index.findBlocks(this.selectors, pages);
+    this.#isInMostBlocks = all.length >= TELLING_BLOCKS && found.length > all.length / 2;
+    return found;
   }
 
   /** The block's live slots that any of the settings matches. It needs the SKUs that any of them names. */
