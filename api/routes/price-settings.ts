@@ -17,7 +17,7 @@ import { RepriceError } from '../../src/errors.js';
 import { readSettings } from '../../src/files/read-settings.js';
 import { changeSettings } from '../../src/rulebook/change-settings.js';
 import type { Change } from '../../src/rulebook/commit.js';
-import { parseScope, parseSetting } from '../../src/rulebook/parse-setting.js';
+import { parseScope, parseSetting, withoutOwnId } from '../../src/rulebook/parse-setting.js';
 import type { Rulebook } from '../../src/rulebook/rulebook.js';
 import { settingSearch } from '../../src/rulebook/search-settings.js';
 import {
@@ -57,14 +57,6 @@ async function settingsOf(
   // An Idempotency-Key is checked against the body, which a stream leaves unset.
   request.body = drafts;
   return drafts;
-}
-
-/** So that a setting can be read, changed and sent back. */
-function withoutOwnId(body: unknown, setting: Setting): unknown {
-  if (typeof body !== 'object' || body === null) return body;
-  const isEcho = ([key, value]: [string, unknown]): boolean =>
-    (key === 'id' || key === 'set' || key === 'campaign') && value === setting[key];
-  return Object.fromEntries(Object.entries(body).filter((entry) => !isEcho(entry)));
 }
 
 export function register(app: App, engine: Engine): void {

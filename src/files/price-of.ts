@@ -2,19 +2,14 @@ import type { Price } from '../../schemas/price.js';
 import { type Block, NO_PRIOR_PRICE, NO_VERSION } from '../catalog/block.js';
 import {
   currencyOfState,
-  EXCLUDED,
   NO_COST,
-  PRICED,
+  statusName,
   statusOfState,
   type TermLists,
   type TermTable,
 } from '../pricing/columns.js';
 import { currencyCode } from '../pricing/currency.js';
 import { formatAmount, formatMinor } from '../pricing/decimal.js';
-
-export function statusName(status: number): Price['status'] {
-  return status === PRICED ? 'priced' : status === EXCLUDED ? 'excluded' : 'unpriced';
-}
 
 /** A block does not store the cause. Within one currency, only the size of the price can be it. */
 export function unpricedReason(baseCurrency: number, currency: number): string {

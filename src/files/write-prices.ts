@@ -3,6 +3,7 @@ import {
   currencyOfState,
   NO_COST,
   PRICED,
+  statusName,
   statusOfState,
   type TermLists,
   type TermTable,
@@ -18,7 +19,7 @@ import {
   SYNTAXES,
   type Syntax,
 } from './export-formats.js';
-import { showsPriorPrice, statusName, termsOf, unpricedReason } from './price-of.js';
+import { showsPriorPrice, termsOf, unpricedReason } from './price-of.js';
 
 const FLUSH_BYTES = 128 * 1024;
 const CACHED_TEXTS = 200_000;
