@@ -44,10 +44,8 @@ const many = {
   response: { 202: SettingsReply },
 };
 
-async function settingsOf(
-  request: FastifyRequest<{ Querystring: SettingsFileOptions }>,
-): Promise<SettingDraft[]> {
-  const { body, query } = request;
+async function settingsOf(request: FastifyRequest, query: SettingsFileOptions): Promise<SettingDraft[]> {
+  const { body } = request;
   if (Array.isArray(body)) return body.map((setting, i) => parseSetting(setting, `Setting ${i + 1}`));
   const type = contentTypeOf(request);
   if (type === '' || /^application\/json/i.test(type)) {
@@ -106,7 +104,7 @@ export function register(app: App, engine: Engine): void {
       '/v1/price-settings/batch',
       { schema: { ...many, summary: 'Add settings as one revision and one job' } },
       async (request, reply) => {
-        const drafts = await settingsOf(request);
+        const drafts = await settingsOf(request, request.query);
         if (drafts.length === 0) throw new RepriceError('invalid_request', 'The batch has no settings');
         const { revision, job } = await change(request, reply, (rulebook) => addSettings(rulebook, drafts));
         return { settings: revision.put, job };
@@ -118,7 +116,7 @@ export function register(app: App, engine: Engine): void {
       { schema: { ...many, summary: 'Replace a named set of settings', params: SetParams } },
       async (request, reply) => {
         const { name } = request.params;
-        const drafts = await settingsOf(request);
+        const drafts = await settingsOf(request, request.query);
         const { job } = await change(request, reply, (rulebook) => replaceSet(rulebook, name, drafts));
         const { settings } = await engine.rulebooks.current();
         return { settings: settings.filter(({ set }) => set === name), job };
