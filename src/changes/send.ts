@@ -53,6 +53,13 @@ export async function send(
         'The changes are queued, but no change consumer has applied them yet',
       );
     }
+    const fault = engine.store.writeFault?.();
+    if (fault) {
+      throw new RepriceError(
+        fault.code,
+        `${fault.message} The changes are queued, and will then be applied.`,
+      );
+    }
     await written;
   }
 }

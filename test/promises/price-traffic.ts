@@ -21,6 +21,11 @@ export class PriceTraffic {
     return this.#request({ rows: keys.map((key) => this.#row(key)), badRows: [] });
   }
 
+  /** Names prices with long SKUs again and again, until the request is too large to travel in one message. */
+  importAtLength(keys: readonly Key[]): Promise<void> {
+    return this.import(Array.from({ length: 1500 }, () => this.random.pick(keys)));
+  }
+
   change(): Promise<void> {
     return this.#request(this.#someRows(this.keys));
   }

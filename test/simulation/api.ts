@@ -23,6 +23,7 @@ export function serve(engine: Engine): (request: Request) => Promise<Reply> {
     post: routeFor('POST'),
     put: routeFor('PUT'),
     delete: routeFor('DELETE'),
+    register: (plugin: (context: unknown) => void) => plugin(app),
     addHook: ignore,
     addContentTypeParser: ignore,
     removeContentTypeParser: ignore,
