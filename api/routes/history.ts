@@ -5,13 +5,18 @@ import type { Engine } from '../../src/engine.js';
 import type { App } from '../app.js';
 import { invalidCursor, pageOf } from '../lists.js';
 
-/** An entry's end, and its place among those that ended then. Neither new nor expired entries shift it. */
+/**
+ * For each entry but the first: its end, and how many older ones ended then too. Neither new nor expired
+ * entries shift that.
+ */
 function cursorsOf(entries: readonly HistoryEntry[]): string[] {
-  let place = 0;
-  return entries.map(({ until }, i) => {
-    place = until === entries[i - 1]?.until ? place + 1 : 0;
-    return `${Date.parse(until ?? '')}-${place}`;
-  });
+  const cursors = new Array<string>(entries.length);
+  for (let i = entries.length - 1, place = 0; i > 0; i--) {
+    const { until } = entries[i];
+    place = until === entries[i + 1]?.until ? place + 1 : 0;
+    cursors[i] = `${Date.parse(until ?? '')}-${place}`;
+  }
+  return cursors;
 }
 
 export function register(app: App, engine: Engine): void {
