@@ -19,21 +19,9 @@ const env: any = { ...direct, REPRICE_ELASTICSEARCH_URL: proxy.url };
 const cluster = await openCluster(configOf(direct), testLog);
 t.teardown(() => cluster.close());
 
-await t.test('doctor asks for setup, which is safe to repeat', async (t) => {
-  const before = await runCommand(['doctor'], { env });
-  t.equal(before.code, 1);
-  t.match(before.stdout, /ok +Couchbase.*\nFAILED +Elasticsearch.*\n.*reprice setup.*\nFAILED +Kafka.*\n.*reprice setup/);
-  const first = await reprice(env, 'setup');
-  t.match(first, { createdTopics: TOPICS, index: { outcome: 'built' } });
-  t.same(await reprice(env, 'setup'), { createdTopics: [], index: { ...first.index, outcome: 'kept' } });
-  t.match(await reprice(env, 'doctor'), [{ ok: true }, { ok: true }, { ok: true }]);
-});
-
-await t.test('a worker refuses a role that does not exist', async (t) => {
-  t.match(await runCommand(['worker', '--roles', 'sweeper,cook'], { env }), { code: 1, stderr: /no role "cook"/ });
-});
-
-const startTaskWorker = (...flags: string[]) => startDaemon(t, env, 'worker', '--roles', 'task-worker', ...flags);
+// They start before their topics and index exist, and must wait for those.
+const startTaskWorker = (...flags: string[]) =>
+  startDaemon(t, env, 'worker', '--roles', 'task-worker', ...flags);
 const [api, others, firstTaskWorker] = await Promise.all([
   startApi(t, env),
   startDaemon(t, env, 'worker', '--roles', 'change-consumer,price-setting-listener,sweeper'),
@@ -44,10 +32,34 @@ const jobNow = (id: string, wait = 0) => client.get<any>(`/v1/jobs/${id}`, { wai
 const addMarkup = async (percent: string, scope: object): Promise<any> =>
   client.post('/v1/price-settings', { type: 'markup', percent, scope });
 const priceOf = async (sku: string) => (await client.get<any>(`/v1/prices/web/${sku}`)).price;
-const prices = manyPrices(200, (n) => ({ channel: 'web', baseCurrency: 'EUR', brand: n % 2 ? 'Puma' : 'Nike' }));
-await client.post('/v1/prices', prices);
+const prices = manyPrices(200, (n) => ({
+  channel: 'web',
+  baseCurrency: 'EUR',
+  brand: n % 2 ? 'Puma' : 'Nike',
+}));
+
+await t.test('doctor asks for setup, which is safe to repeat', async (t) => {
+  const before = await runCommand(['doctor'], { env });
+  t.equal(before.code, 1);
+  t.match(
+    before.stdout,
+    /ok +Couchbase.*\nFAILED +Elasticsearch.*\n.*reprice setup.*\nFAILED +Kafka.*\n.*reprice setup/,
+  );
+  const first = await reprice(env, 'setup');
+  t.match(first, { createdTopics: TOPICS, index: { outcome: 'built' } });
+  t.same(await reprice(env, 'setup'), { createdTopics: [], index: { ...first.index, outcome: 'kept' } });
+  t.match(await reprice(env, 'doctor'), [{ ok: true }, { ok: true }, { ok: true }]);
+});
+
+await t.test('a worker refuses a role that does not exist', async (t) => {
+  t.match(await runCommand(['worker', '--roles', 'sweeper,cook'], { env }), {
+    code: 1,
+    stderr: /no role "cook"/,
+  });
+});
 
 await t.test('the job document, the task events and the look-ups have the published shape', async (t) => {
+  await client.post('/v1/prices', prices);
   const { setting, job } = await addMarkup('10', { brand: 'Nike' });
   t.match(await jobNow(job.id, 60), { status: 'completed', prices: { total: 100, changed: 100 } });
   const nike = prices.filter((_, n) => n % 2 === 0);
@@ -64,17 +76,29 @@ await t.test('the job document, the task events and the look-ups have the publis
   t.equal(Object.keys(document).at(-1), 'taskStatuses');
   t.same(document.taskStatuses, Object.fromEntries(taskIds.map((id) => [id, true])));
 
-  const events = (await readTopic(direct, 'tasks', taskIds.length)).map(({ value }) => JSON.parse(`${value}`));
+  const events = (await readTopic(direct, 'tasks', taskIds.length)).map(({ value }) =>
+    JSON.parse(`${value}`),
+  );
   t.same(
     new Map(events.map((event) => [event.taskId, event])),
-    new Map(taskIds.map((taskId, n) => [taskId, { version: 1, taskId, jobId: job.id, vBucket: vBuckets[n], page: 1 }])),
+    new Map(
+      taskIds.map((taskId, n) => [
+        taskId,
+        { version: 1, taskId, jobId: job.id, vBucket: vBuckets[n], page: 1 },
+      ]),
+    ),
   );
 
   const lookUps = proxy.searches.filter(({ query }) => query.bool.filter[0].terms?.vBucket);
   const askedFor = lookUps.flatMap(({ query }) => query.bool.filter[0].terms.vBucket.map(Number));
-  t.same([...new Set(askedFor)].sort((a, b) => a - b), vBuckets);
+  t.same(
+    [...new Set(askedFor)].sort((a, b) => a - b),
+    vBuckets,
+  );
   t.ok(lookUps.length < taskIds.length / 4, 'one request serves a batch of tasks');
-  t.ok(lookUps.every((search) => search.size === 0 && JSON.stringify(search.query).includes('"brand":["nike"]')));
+  t.ok(
+    lookUps.every((search) => search.size === 0 && JSON.stringify(search.query).includes('"brand":["nike"]')),
+  );
 });
 
 await t.test('a failed task is listed with its error, and a retry by its id completes the job', async (t) => {
@@ -82,7 +106,11 @@ await t.test('a failed task is listed with its error, and a retry by its id comp
   const key = `${env.REPRICE_PREFIX}:${blockKey(0, vBucket)}`;
   const { content } = await until(() => cluster.couchbase.get(key));
   await cluster.couchbase.put(key, { ...content, bytes: content.bytes.subarray(0, -1) });
-  const { job } = await client.post<any>('/v1/price-settings?confirm=true', { type: 'markup', percent: '20', scope: { brand: 'Puma' } });
+  const { job } = await client.post<any>('/v1/price-settings?confirm=true', {
+    type: 'markup',
+    percent: '20',
+    scope: { brand: 'Puma' },
+  });
   t.match(await jobNow(job.id, 60), { status: 'failed', tasks: { failed: 1 } });
   const { items } = await client.get<any>(`/v1/jobs/${job.id}/tasks`, { status: 'failed' });
   t.match(items, [{ id: `${job.id}-${vBucket}-1`, vBucket, error: /checksum/ }]);
@@ -95,13 +123,19 @@ await t.test('a failed task is listed with its error, and a retry by its id comp
 
 await t.test('an unreadable event goes to the dead letters, and the one behind it is applied', async (t) => {
   const change = JSON.stringify({ channel: 'web', sku: 'S0', basePrice: '200' });
-  await cluster.bus.publish('price-changes', ['{not json', change].map((value) => ({ key: 'web::S0', value })));
+  await cluster.bus.publish(
+    'price-changes',
+    ['{not json', change].map((value) => ({ key: 'web::S0', value })),
+  );
   await cluster.bus.publish('tasks', [{ key: 0, value: '{"version":2}' }]);
   const letters = (await readTopic(direct, 'dead-letters', 2)).map(({ value }) => JSON.parse(`${value}`));
-  t.match(letters.sort((a, b) => a.topic.localeCompare(b.topic)), [
-    { topic: 'price-changes', reason: /not JSON/, value: '{not json' },
-    { topic: 'tasks', reason: /./, value: '{"version":2}' },
-  ]);
+  t.match(
+    letters.sort((a, b) => a.topic.localeCompare(b.topic)),
+    [
+      { topic: 'price-changes', reason: /not JSON/, value: '{not json' },
+      { topic: 'tasks', reason: /./, value: '{"version":2}' },
+    ],
+  );
   await until(async () => Number(await priceOf('S0')) === 220);
 });
 
@@ -141,7 +175,10 @@ await t.test('at SIGTERM the API answers the request in hand, and exits with 0',
   const exit = api.stop('SIGTERM');
   await until(() => api.logLines.join().includes('Finishing the work in hand'));
   proxy.release();
-  t.equal(Object.values(await counts).reduce((sum, count) => sum + count), 200);
+  t.equal(
+    Object.values(await counts).reduce((sum, count) => sum + count),
+    200,
+  );
   t.equal(await exit, 0);
   t.equal(await others.stop('SIGTERM'), 0);
   t.notMatch([...api.logLines, ...others.logLines].join(), env.REPRICE_COUCHBASE_PASSWORD);

@@ -59,7 +59,11 @@ async function exportOf({ url }: Client) {
   return { prices: lines.length - 1, digest: createHash('sha256').update(lines.join('\n')).digest('hex') };
 }
 
-const WHOLE_JOB = { status: 'completed', tasks: { total: 1024, done: 1024, failed: 0 }, prices: { total: PRICES } };
+const WHOLE_JOB = {
+  status: 'completed',
+  tasks: { total: 1024, done: 1024, failed: 0 },
+  prices: { total: PRICES },
+};
 const digests = new Set<string>();
 
 async function repriceEmbedded(rate: string) {
@@ -71,7 +75,10 @@ async function repriceEmbedded(rate: string) {
 }
 
 for (const client of [cluster, embedded]) {
-  await completion(client, (await client.post<any>('/v1/price-settings/batch', settingsOf(catalogue))).job.id);
+  await completion(
+    client,
+    (await client.post<any>('/v1/price-settings/batch', settingsOf(catalogue))).job.id,
+  );
   await reprice({}, 'import', file, '--url', client.url);
 }
 
@@ -114,7 +121,10 @@ await t.test('and still do when workers and servers fail in the middle of the jo
   const change = JSON.stringify([{ channel: 'de', sku: 'X', basePrice: '1', baseCurrency: 'USD' }]);
   const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: change };
   t.equal(await statusOf('/v1/prices?dryRun=true', post), 503);
-  t.match(await runCommand(['doctor'], { env: { ...env, ...services.env } }), { code: 1, stdout: /FAILED +Kafka.*\n.*--kafka-brokers/ });
+  t.match(await runCommand(['doctor'], { env: { ...env, ...services.env } }), {
+    code: 1,
+    stdout: /FAILED +Kafka.*\n.*--kafka-brokers/,
+  });
   await services.kafka.start();
   await goOn('Kafka was killed and started');
 

@@ -18,7 +18,11 @@ async function markTasks(t: Test, pages: number) {
     }
     return cluster.store.write(writes);
   };
-  const reprice = await startReprice(t, { backend: { ...cluster, store }, roles: [], options: { window: 40_000 } });
+  const reprice = await startReprice(t, {
+    backend: { ...cluster, store },
+    roles: [],
+    options: { window: 40_000 },
+  });
   const { job } = await reprice.ok('POST', '/v1/recalculations', { scope: {} });
   const plan: JobPlan = {
     pageSize: 1,

@@ -44,7 +44,9 @@ export async function startApi(t: Test, env: Env, ...flags: string[]): Promise<D
 
 /** Runs a command that must succeed, and returns what it printed under `--json`. */
 export async function reprice(env: Env, ...args: string[]): Promise<any> {
-  const { code, stdout, stderr } = await runCommand(['--json', ...args], { env: env as Record<string, string> });
+  const { code, stdout, stderr } = await runCommand(['--json', ...args], {
+    env: env as Record<string, string>,
+  });
   if (code !== 0) throw new Error(`reprice ${args.join(' ')} failed:\n${stdout}${stderr}`);
   return JSON.parse(stdout);
 }

@@ -25,21 +25,24 @@ async function startWithPrices(t: Test) {
   };
 }
 
-await t.test('a lost index makes jobs and changes wait, and setup fills a new one from the store', async (t) => {
-  const { env, ok, call, addPrices, price, waitForJob, loseIndex, count } = await startWithPrices(t);
-  await loseIndex();
-  const markup = { type: 'markup', percent: '10', scope: { brand: 'Nike' } };
-  const { job } = await ok('POST', '/v1/price-settings?confirm=true', markup);
-  const added = addPrices([{ sku: 'LATE', basePrice: '50', brand: 'Nike' }]);
-  t.match(await call('GET', '/v1/prices/counts'), { status: 503, body: { detail: /reprice setup/ } });
-  t.match(await ok('GET', `/v1/jobs/${job.id}`), { status: 'pending' });
+await t.test(
+  'a lost index makes jobs and changes wait, and setup fills a new one from the store',
+  async (t) => {
+    const { env, ok, call, addPrices, price, waitForJob, loseIndex, count } = await startWithPrices(t);
+    await loseIndex();
+    const markup = { type: 'markup', percent: '10', scope: { brand: 'Nike' } };
+    const { job } = await ok('POST', '/v1/price-settings?confirm=true', markup);
+    const added = addPrices([{ sku: 'LATE', basePrice: '50', brand: 'Nike' }]);
+    t.match(await call('GET', '/v1/prices/counts'), { status: 503, body: { detail: /reprice setup/ } });
+    t.match(await ok('GET', `/v1/jobs/${job.id}`), { status: 'pending' });
 
-  t.match(await reprice(env, 'setup'), { index: { outcome: 'built' } });
-  await added;
-  t.match(await waitForJob(job.id), { status: 'completed', prices: { total: 1501 } });
-  t.equal(await count('?brand=nike'), 1501);
-  t.same([Number((await price('S1')).price), Number((await price('LATE')).price)], [110, 55]);
-});
+    t.match(await reprice(env, 'setup'), { index: { outcome: 'built' } });
+    await added;
+    t.match(await waitForJob(job.id), { status: 'completed', prices: { total: 1501 } });
+    t.equal(await count('?brand=nike'), 1501);
+    t.same([Number((await price('S1')).price), Number((await price('LATE')).price)], [110, 55]);
+  },
+);
 
 await t.test('a rebuild under load loses no change, and drops the old index', async (t) => {
   const { env, engine, cluster, generation, addPrices, count } = await startWithPrices(t);

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
-import { startSearch } from '../support/services/search.js';
 import { startServices } from '../support/services/index.js';
+import { startSearch } from '../support/services/search.js';
 
 /*
  * `npm run test:cluster [FILE...]`. It starts the servers, unless the REPRICE_* variables name some.

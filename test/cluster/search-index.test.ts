@@ -59,6 +59,18 @@ await t.test('ignores a late write, also after a removal', async (t) => {
   t.same([await countOf({}), await countOf({ except: { brand: ['puma'] } })], [0, 0]);
 });
 
+await t.test('counts missing, stale and surplus entries, and a wrong summary', async (t) => {
+  await index.put([block(1, 'nike', 'app', 1), block(1, 'nike', 'app', 2), block(1, 'nike', 'app', 3)]);
+  await index.refresh();
+  const expected = [
+    block(1, 'nike', 'app', 1),
+    block(2, 'puma', 'app', 2),
+    { ...block(2, null, 'app', 3), entries: () => [] },
+    block(1, 'nike', 'app', 4),
+  ];
+  t.same(await index.differences(expected), [0, 1, 2, 2]);
+});
+
 await t.test('reports writes that fail inside a reply of 200', async (t) => {
   const name = await currentName();
   await search.indices.putSettings({ index: name, settings: { 'index.blocks.write': true } });

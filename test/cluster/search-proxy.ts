@@ -31,7 +31,9 @@ export async function startSearchProxy(t: Test, target: string): Promise<SearchP
       if (holding) await new Promise<void>((resolve) => waiting.push(resolve));
     }
     const forwarded = request(new URL(url, target), { method, headers }, (reply) => {
-      reply.on('error', () => outgoing.destroy()).pipe(outgoing.writeHead(reply.statusCode ?? 502, reply.headers));
+      reply
+        .on('error', () => outgoing.destroy())
+        .pipe(outgoing.writeHead(reply.statusCode ?? 502, reply.headers));
     });
     forwarded.on('error', () => outgoing.destroy()).end(body);
   }).listen(0, '127.0.0.1');

@@ -4,7 +4,7 @@ import { VBUCKETS, vBucketOf } from '../../src/catalog/vbucket.js';
 import type { Backend, Page } from '../../src/ports.js';
 import { categoryLineage, fold } from '../../src/pricing/fold.js';
 import type { Selector } from '../../src/pricing/selector.js';
-import { openStock, type StockedPrice } from './stock.js';
+import { openStock, type StockedPrice, updatesOf } from './stock.js';
 
 const range = (length: number) => Array.from({ length }, (_, n) => n);
 
@@ -134,6 +134,21 @@ export async function testIndexContract(t: Test, backend: Backend): Promise<void
         .map((price) => ({ ...price, deleted: true })),
     ]);
     for (const name of Object.keys(SELECTIONS).slice(0, -2)) await check(t, name);
+  });
+
+  await t.test('tells how far it differs from a block', async (t) => {
+    const stored = await updatesOf(backend, 'shop-11');
+    t.same(
+      await index.differences(stored),
+      stored.map(() => 0),
+    );
+    const [first, second] = stored.filter(({ entries }) => entries().some(({ removed }) => !removed));
+    await change(
+      first.entries().map(({ sku }) => ({ ...PRICES[0], channel: 'shop-11', sku, brand: 'Other' })),
+    );
+    const [changed, unchanged] = await index.differences([first, second]);
+    t.ok(changed > 0);
+    t.equal(unchanged, 0);
   });
 
   await t.test('counts a removed price again once it is back', async (t) => {

@@ -1,3 +1,6 @@
+import { blocksOfChannels, Catalog } from '../../src/catalog/catalog.js';
+import { indexUpdateOf } from '../../src/catalog/index-update.js';
+import type { IndexUpdate } from '../../src/catalog/types.js';
 import { applyChanges } from '../../src/changes/apply.js';
 import { ChangeEncoder } from '../../src/changes/encoder.js';
 import { RecordReader, RecordWriter } from '../../src/changes/records.js';
@@ -30,4 +33,17 @@ export function openStock(backend: Backend): (prices: StockedPrice[]) => Promise
     const batch = { records: new RecordReader(writer.take()), submissions, dryRun: false };
     await applyChanges(engine, batch, new Stopwatch());
   };
+}
+
+/** What the index should hold for each of a channel's blocks as they are now stored. */
+export async function updatesOf({ store }: Backend, channel: string): Promise<IndexUpdate[]> {
+  const catalog = new Catalog(store);
+  const blocks = await catalog.load(blocksOfChannels([channel]), ['skus', 'attributes']);
+  return blocks
+    .filter(({ cas }) => cas !== null)
+    .map((block) => {
+      const { vBucket, info } = block;
+      const columns = { channel, vBucket, seq: info.seq, skus: block.skus(), attributes: block.attributes() };
+      return indexUpdateOf(columns, catalog.terms);
+    });
 }

@@ -10,7 +10,12 @@ export type Aggregations = Record<string, estypes.AggregationsAggregationContain
 
 interface Terms {
   sum_other_doc_count: number;
-  buckets: (Aggregates & { key: string; doc_count: number; prices?: { value: number } })[];
+  buckets: (Aggregates & {
+    key: string;
+    doc_count: number;
+    prices?: { value: number };
+    digests?: { value: number };
+  })[];
 }
 
 export interface Aggregates {
@@ -24,15 +29,15 @@ export type Aggregate = (query: Query, aggregations: Aggregations) => Promise<Ag
 /** Well under the 65,535 that the servers allow in one reply. */
 const BUCKETS_PER_REPLY = 30_000;
 
-function byVBucket(aggs?: Aggregations): Aggregations {
+export function byVBucket(aggs?: Aggregations): Aggregations {
   return { vBuckets: { terms: { field: 'vBucket', size: VBUCKETS }, aggs } };
 }
 
-function byChannel(aggs?: Aggregations): Aggregations {
+export function byChannel(aggs?: Aggregations): Aggregations {
   return { channels: { terms: { field: 'channel', size: LIMITS.channels }, aggs } };
 }
 
-function bucketsOf(terms: Terms | undefined): Terms['buckets'] {
+export function bucketsOf(terms: Terms | undefined): Terms['buckets'] {
   if (terms?.sum_other_doc_count !== 0) throw new Error('The index answered with only some of its buckets.');
   return terms.buckets;
 }

@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import type { estypes } from '@elastic/elasticsearch';
 import type { IndexUpdate } from '../../../catalog/types.js';
 import { versionedWrite } from './bulk.js';
@@ -13,7 +14,7 @@ const AGGREGATED: estypes.MappingProperty = { type: 'keyword' };
 
 export const MAPPINGS: estypes.MappingTypeMapping = {
   dynamic: 'strict',
-  // Nothing is ever read back from an entry, and a rebuild starts from the blocks.
+  // A rebuild starts from the blocks.
   _source: { enabled: false },
   properties: {
     kind: FILTERED,
@@ -24,24 +25,34 @@ export const MAPPINGS: estypes.MappingTypeMapping = {
     category: FILTERED,
     tag: FILTERED,
     prices: { type: 'integer', index: false },
+    // Stands for the other fields in a comparison. With no source, they only ever change along with it.
+    digest: { type: 'integer', index: false, store: true },
   },
 };
 
 export type Kind = 'price' | 'block';
 
-/** What is removed or empty is overwritten, since the version of a deleted document is soon forgotten. */
-const MATCHES_NOTHING = {};
+/** Without a digest it matches nothing: a removal overwrites, as a deleted document's version is soon forgotten. */
+export interface IndexDocument {
+  id: string;
+  fields: { digest?: number; [field: string]: unknown };
+}
+
+export function* documentsOf(update: IndexUpdate): Generator<IndexDocument> {
+  const { channel, vBucket, attributes } = update;
+  for (const { sku, removed, brand, categories: category, tags: tag } of update.entries()) {
+    const digest = crc32(`${sku}\n${brand ?? ''}\n${category.join('\t')}\n${tag.join('\t')}`) | 0;
+    const fields = removed ? {} : { kind: 'price', channel, vBucket, sku, brand, category, tag, digest };
+    yield { id: `${channel.length}:${channel}:${sku}`, fields };
+  }
+  let prices = 0;
+  for (let slot = 0; slot < attributes.slots; slot++) if (attributes.baseCurrency[slot] !== 0) prices++;
+  const fields = prices === 0 ? {} : { kind: 'block', channel, vBucket, prices, digest: prices };
+  yield { id: `block:${vBucket}:${channel}`, fields };
+}
 
 export function* writesOf(updates: readonly IndexUpdate[]): Generator<string> {
   for (const update of updates) {
-    const { channel, vBucket, seq, attributes } = update;
-    for (const { sku, removed, brand, categories, tags } of update.entries()) {
-      const entry = { kind: 'price', channel, vBucket, sku, brand, category: categories, tag: tags };
-      yield versionedWrite(`${channel.length}:${channel}:${sku}`, seq, removed ? MATCHES_NOTHING : entry);
-    }
-    let prices = 0;
-    for (let slot = 0; slot < attributes.slots; slot++) if (attributes.baseCurrency[slot] !== 0) prices++;
-    const summary = { kind: 'block', channel, vBucket, prices };
-    yield versionedWrite(`block:${vBucket}:${channel}`, seq, prices === 0 ? MATCHES_NOTHING : summary);
+    for (const { id, fields } of documentsOf(update)) yield versionedWrite(id, update.seq, fields);
   }
 }

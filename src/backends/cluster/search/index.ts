@@ -10,6 +10,7 @@ import { unavailable } from '../connection.js';
 import { type Aggregate, type Aggregates, countPrices, findBlocks } from './aggregations.js';
 import { sendBulk } from './bulk.js';
 import { SEARCH_SERVER, statusOf, translateSearchError } from './client.js';
+import { countDifferences, type ReadDigests } from './differences.js';
 import { MAPPINGS, writesOf } from './documents.js';
 
 const CHARACTERS_PER_BULK = 2_000_000;
@@ -53,6 +54,10 @@ export class SearchIndex implements RebuildableIndex {
 
   findBlocks(selectors: readonly Selector[], pages: readonly Page[]): Promise<BlockRef[]> {
     return this.call(() => findBlocks(this.aggregate, selectors, pages));
+  }
+
+  differences(updates: readonly IndexUpdate[]): Promise<number[]> {
+    return this.call(() => countDifferences(this.aggregate, this.readDigests, updates));
   }
 
   generation(): Promise<IndexGeneration | undefined> {
@@ -113,6 +118,19 @@ export class SearchIndex implements RebuildableIndex {
     if (reply.timed_out) throw unavailable(SEARCH_SERVER, 'a search timed out');
     requireEveryShard(reply._shards);
     return reply.aggregations ?? {};
+  };
+
+  private readonly readDigests: ReadDigests = async (ids) => {
+    const { docs } = await this.client.mget({
+      index: this.readAlias,
+      ids,
+      stored_fields: 'digest',
+      realtime: false,
+    });
+    return docs.map((found) => {
+      if ('error' in found) throw unavailable(SEARCH_SERVER, `a read failed: ${found.error.reason}`);
+      return found.fields?.digest?.[0];
+    });
   };
 
   private async refreshAll(index: string): Promise<void> {
