@@ -42,7 +42,7 @@ export function register(app: App, engine: Engine): void {
       });
 
       const rulebook = await engine.rulebooks.current();
-      const { change, positions } = parseProposal(body, rulebook);
+      const { change, positions } = await parseProposal(engine, rulebook, body);
       if (format !== 'csv') return previewChange(engine, rulebook, change, { sample, positions, signal });
       reply
         .type('text/csv; charset=utf-8')

@@ -5,7 +5,6 @@ import type { Engine } from '../engine.js';
 import { Matcher } from '../pricing/match.js';
 import { Rule } from '../pricing/rule.js';
 import { BlockScan, type ScannedBlock } from '../pricing/scopes/block-scan.js';
-import { scopeOfMatch } from '../pricing/scopes/matches.js';
 import { ScopeIndex } from '../pricing/scopes/scope-index.js';
 import { type Selector, selectsByTerm } from '../pricing/selector.js';
 import { selectorsOf } from '../rulebook/revision-selectors.js';
@@ -63,22 +62,6 @@ export class ChangeScope {
 
   /** The block's live slots that any of the settings matches. It needs the SKUs that any of them names. */
   slots(block: ScannedBlock): number[] {
-    const { slots: count, baseCurrency } = block.attributes;
-    const scan = new BlockScan(this.#index, block);
-    const { universal } = scan.channel;
-    const hasMatched = this.#hasMatched;
-    const isMatch = new Uint8Array(count).fill(universal.length > 0 ? 1 : 0);
-    scan.forEachSlice((from, _to, { rows, values, length }) => {
-      for (let at = 0; at < length; at++) {
-        if (baseCurrency[from + rows[at]] === 0) continue;
-        isMatch[from + rows[at]] = 1;
-        hasMatched[scopeOfMatch(values[at])] = 1;
-      }
-    });
-    const slots: number[] = [];
-    for (let slot = 0; slot < count; slot++)
-      if (isMatch[slot] === 1 && baseCurrency[slot] !== 0) slots.push(slot);
-    if (slots.length > 0) for (const scope of universal) hasMatched[scope] = 1;
-    return slots;
+    return new BlockScan(this.#index, block).matchingSlots(this.#hasMatched);
   }
 }

@@ -1,4 +1,6 @@
 import type { Setting, SettingDraft } from '../../schemas/setting.js';
+import { trialChange } from '../campaigns/trial.js';
+import type { Engine } from '../engine.js';
 import { LIMITS } from '../limits.js';
 import type { Change } from '../rulebook/commit.js';
 import { Fields, refuse, shown } from '../rulebook/fields.js';
@@ -27,29 +29,27 @@ interface Proposed {
 }
 
 /** The change that a preview request describes, made by the functions that make real changes. */
-export function parseProposal(body: unknown, rulebook: Rulebook): Proposal {
+export async function parseProposal(engine: Engine, rulebook: Rulebook, body: unknown): Promise<Proposal> {
   const request = new Fields(body, '', 'The body');
   request.allowOnly(['settings', 'remove', 'set', 'campaign'], 'a field of a preview');
   const removed = listOf(request, 'remove').map((id, i) => {
     if (typeof id !== 'number') refuse(`remove[${i}] must be a setting's id, not ${shown(id)}`);
     return id;
   });
-  const proposal = proposalOf(request, rulebook);
+  const proposal = request.has('campaign')
+    ? await campaignProposal(engine, request, rulebook)
+    : proposalOf(request, rulebook);
   const removals = [...new Set(removed)].flatMap((id) => removeSetting(rulebook, id).replaced);
-  const { put, replaced } = proposal.change;
+  const { replaced } = proposal.change;
   const seen = new Set<number>();
   for (const { id } of [...replaced, ...removals]) {
     if (seen.has(id)) refuse(`Setting ${id} is changed twice in this preview`);
     seen.add(id);
   }
-  return { ...proposal, change: { ...proposal.change, put, replaced: [...replaced, ...removals] } };
+  return { ...proposal, change: { ...proposal.change, replaced: [...replaced, ...removals] } };
 }
 
 function proposalOf(request: Fields, rulebook: Rulebook): Proposal {
-  if (request.has('campaign')) {
-    if (request.has('settings') || request.has('set')) refuse('campaign cannot go with settings or set');
-    return campaignProposal(new Fields(request.values.campaign, 'campaign', 'A campaign'), rulebook);
-  }
   if (!request.has('settings') && (request.has('set') || !request.has('remove'))) {
     request.refuse(
       'settings',
@@ -99,30 +99,29 @@ function settingsProposal(proposed: readonly Proposed[], rulebook: Rulebook): Pr
 function setProposal(name: string, proposed: readonly Proposed[], rulebook: Rulebook): Proposal {
   const edit = proposed.findIndex(({ id }) => id !== undefined);
   if (edit >= 0) refuse(`settings[${edit}].id cannot go with set, which replaces all of its settings`);
-  const change = replaceSet(
-    rulebook,
-    name,
-    proposed.map(({ draft }) => draft),
-  );
-  // Settings that come again unchanged are not put in. The others still hold their drafts' scopes.
-  const byScope = new Map(proposed.map(({ draft }, i) => [draft.scope, i]));
-  return {
-    change,
-    positions: new Map(change.put.map((setting) => [setting, byScope.get(setting.scope) ?? 0])),
-  };
+  const drafts = proposed.map(({ draft }) => draft);
+  return withPositions(replaceSet(rulebook, name, drafts), drafts);
 }
 
-/** Its times play no part: it is previewed as if it started now, in place of its own run if it has one. */
-function campaignProposal(campaign: Fields, rulebook: Rulebook): Proposal {
-  if (!campaign.has('settings')) campaign.refuse('settings', 'a list');
-  const drafts = listOf(campaign, 'settings').map((input, i) =>
+/** A campaign's times play no part: it is previewed as if it started now. */
+async function campaignProposal(engine: Engine, request: Fields, rulebook: Rulebook): Promise<Proposal> {
+  if (request.has('settings') || request.has('set')) refuse('campaign cannot go with settings or set');
+  const { campaign } = request.values;
+  if (typeof campaign === 'string') return withPositions(await trialChange(engine, rulebook, campaign), []);
+  const fields = new Fields(campaign, 'campaign', 'A campaign');
+  if (!fields.has('settings')) fields.refuse('settings', 'a list');
+  const settings = listOf(fields, 'settings').map((input, i) =>
     parseSetting(input, `campaign.settings[${i}]`),
   );
-  const { change, positions } = settingsProposal(
-    drafts.map((draft) => ({ draft })),
-    rulebook,
-  );
-  const id = campaign.has('id') ? campaign.text('id', LIMITS.termLength) : undefined;
-  const replaced = id === undefined ? [] : rulebook.settings.filter((setting) => setting.campaign === id);
-  return { change: { ...change, replaced }, positions };
+  const id = fields.has('id') ? fields.text('id', LIMITS.termLength) : undefined;
+  return withPositions(await trialChange(engine, rulebook, { id, settings }), settings);
+}
+
+/** Drafts that come again unchanged are not put in. The others are known by their scopes, which are not copied. */
+function withPositions(change: Change, drafts: readonly SettingDraft[]): Proposal {
+  const byScope = new Map(drafts.map(({ scope }, i) => [scope, i]));
+  return {
+    change,
+    positions: new Map(change.put.map((setting, i) => [setting, byScope.get(setting.scope) ?? i])),
+  };
 }

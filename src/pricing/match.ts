@@ -1,5 +1,5 @@
 import type { TermTable } from './columns.js';
-import { BlockScan, type ScannedBlock } from './scopes/block-scan.js';
+import { BlockScan, liveSlots, type ScannedBlock } from './scopes/block-scan.js';
 import type { Candidate } from './scopes/candidates.js';
 import { ScopeIndex } from './scopes/scope-index.js';
 import type { TermKey } from './scopes/scope-test.js';
@@ -41,18 +41,9 @@ export class Matcher {
   slots(block: ScannedBlock): number[] {
     const coverage = this.coverage(block.channel, block.vBucket);
     if (coverage === 'none') return [];
-    const { slots: count, baseCurrency } = block.attributes;
-    const isMatch = new Uint8Array(count);
-    if (coverage === 'all') isMatch.fill(1);
-    else {
-      new BlockScan(this.index, block).forEachSlice((from, _to, { rows, length }) => {
-        for (let at = 0; at < length; at++) isMatch[from + rows[at]] = 1;
-      });
-    }
-    const slots: number[] = [];
-    for (let slot = 0; slot < count; slot++)
-      if (isMatch[slot] === 1 && baseCurrency[slot] !== 0) slots.push(slot);
-    return slots;
+    return coverage === 'all'
+      ? liveSlots(block.attributes)
+      : new BlockScan(this.index, block).matchingSlots();
   }
 
   /** The term ids, of those in the table now, of which every matching price carries at least one. */

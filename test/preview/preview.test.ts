@@ -5,6 +5,8 @@ import Papa from 'papaparse';
 import t from 'tap';
 import { ExplainedPrice } from '../../schemas/explanation.js';
 import { Preview } from '../../schemas/preview.js';
+import { previewChange } from '../../src/preview/preview.js';
+import { parseProposal } from '../../src/preview/proposal.js';
 import * as any from '../pricing/arbitraries.js';
 import { manyPrices, startReprice } from '../support/harness.js';
 
@@ -146,6 +148,40 @@ t.test('rates, stacked discounts and currencies are warned of only where they ne
     [3, 4],
   );
   t.match(prices, { changed: 3, changedCurrency: 3, rose: 0 });
+});
+
+t.test('a campaign is previewed as if it started now', async (t) => {
+  const reprice = await startReprice(t);
+  await reprice.addPrices(manyPrices(3));
+  const preview = (campaign) => reprice.ok('POST', '/v1/previews', { campaign });
+  const at = (days) => new Date(reprice.clock.now() + days * 86_400_000).toISOString();
+  const later = { name: 'Later', startsAt: at(7), settings: [off(30), off(10)] };
+  const expected = {
+    prices: { fell: 3 },
+    largestFalls: [{ after: { price: '70.00' } }],
+    warnings: [{ code: 'never_wins', index: 1 }],
+  };
+  t.match(await preview(later), expected);
+  t.match(await preview((await reprice.ok('POST', '/v1/campaigns', later)).campaign.id), expected);
+
+  const running = { name: 'Running', startsAt: at(0), settings: [off(50)] };
+  const { id } = (await reprice.ok('POST', '/v1/campaigns', running)).campaign;
+  t.match((await preview({ id, settings: [off(40)] })).largestRises[0], {
+    before: { price: '50.00' },
+    after: { price: '60.00' },
+  });
+  t.equal((await preview(id)).prices.changed, 0);
+  t.equal((await reprice.call('POST', '/v1/previews', { campaign: 'none' })).status, 404);
+});
+
+t.test('a long preview lets other work run, and stops when told to', async (t) => {
+  const { engine, addPrices } = await startReprice(t);
+  await addPrices(manyPrices(30_000));
+  const rulebook = await engine.rulebooks.current();
+  const { change } = await parseProposal(engine, rulebook, { settings: [off(5)] });
+  const stop = new AbortController();
+  setImmediate(() => stop.abort(new Error('Left')));
+  await t.rejects(previewChange(engine, rulebook, change, { signal: stop.signal }), /Left/);
 });
 
 t.test('a bad preview names its cause', async (t) => {

@@ -80,6 +80,22 @@ export class BlockScan {
     return matches;
   }
 
+  /** The live slots that any scope matches, in order. Sets `hasMatched` to 1 for each scope that matches one. */
+  matchingSlots(hasMatched?: Uint8Array): number[] {
+    const { slots: count, baseCurrency } = this.attributes;
+    const { universal } = this.channel;
+    const isMatch = new Uint8Array(count);
+    this.forEachSlice((from, _to, { rows, values, length }) => {
+      for (let at = 0; at < length; at++) {
+        isMatch[from + rows[at]] = 1;
+        if (hasMatched && baseCurrency[from + rows[at]] !== 0) hasMatched[scopeOfMatch(values[at])] = 1;
+      }
+    });
+    const slots = liveSlots(this.attributes, universal.length > 0 ? undefined : isMatch);
+    if (hasMatched && slots.length > 0) for (const scope of universal) hasMatched[scope] = 1;
+    return slots;
+  }
+
   /** Tests any one scope that allows the block's channel. */
   depthOf(scope: number, slot: number): number {
     const test = this.index.tests[scope];
@@ -128,6 +144,15 @@ export class BlockScan {
       sieve[terms.code(tags.ids[at]) & SIEVE_MASK] = mark;
     }
   }
+}
+
+/** The slots of prices that are not removed, of all or of those that are `chosen`. */
+export function liveSlots({ slots: count, baseCurrency }: AttributeColumns, chosen?: Uint8Array): number[] {
+  const slots: number[] = [];
+  for (let slot = 0; slot < count; slot++) {
+    if ((chosen === undefined || chosen[slot] === 1) && baseCurrency[slot] !== 0) slots.push(slot);
+  }
+  return slots;
 }
 
 function findTermLists(table: ChannelTable, { starts, ids }: TermLists, from: number, to: number): void {
