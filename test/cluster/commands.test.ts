@@ -29,8 +29,9 @@ const [api, others, firstTaskWorker] = await Promise.all([
 ]);
 const client = new Client(api.url);
 const jobNow = (id: string, wait = 0) => client.get<any>(`/v1/jobs/${id}`, { wait });
+// Confirmed, so that the guard makes no look-ups of its own.
 const addMarkup = async (percent: string, scope: object): Promise<any> =>
-  client.post('/v1/price-settings', { type: 'markup', percent, scope });
+  client.post('/v1/price-settings?confirm=true', { type: 'markup', percent, scope });
 const priceOf = async (sku: string) => (await client.get<any>(`/v1/prices/web/${sku}`)).price;
 const prices = manyPrices(200, (n) => ({
   channel: 'web',
@@ -106,11 +107,7 @@ await t.test('a failed task is listed with its error, and a retry by its id comp
   const key = `${env.REPRICE_PREFIX}:${blockKey(0, vBucket)}`;
   const { content } = await until(() => cluster.couchbase.get(key));
   await cluster.couchbase.put(key, { ...content, bytes: content.bytes.subarray(0, -1) });
-  const { job } = await client.post<any>('/v1/price-settings?confirm=true', {
-    type: 'markup',
-    percent: '20',
-    scope: { brand: 'Puma' },
-  });
+  const { job } = await addMarkup('20', { brand: 'Puma' });
   t.match(await jobNow(job.id, 60), { status: 'failed', tasks: { failed: 1 } });
   const { items } = await client.get<any>(`/v1/jobs/${job.id}/tasks`, { status: 'failed' });
   t.match(items, [{ id: `${job.id}-${vBucket}-1`, vBucket, error: /checksum/ }]);
