@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useErrorBoundary, useLayoutEffect, useRef } from 'preact/hooks';
+import type { Identity } from '../schemas/token.js';
 import { currentToken, isReadOnly, signOut, tokenPrompt } from './api/session.js';
 import { useResource } from './api/use-resource.js';
 import { SECTIONS, type Section } from './pages.js';
@@ -30,7 +31,7 @@ export function App(): VNode {
   const shownPath = useRef(place.path);
   const section = SECTIONS.find(({ name }) => name === place.parts[0]);
 
-  const caller = useResource<{ name: string; access: 'read' | 'write' }>('/v1/me').data;
+  const caller = useResource<Identity>('/v1/me').data;
   useEffect(() => isReadOnly.set(caller?.access === 'read'), [caller]);
 
   // As after a real page load, reading and tabbing start from the top of the new page.

@@ -62,14 +62,10 @@ function save(href: string, name: string): void {
   Object.assign(document.createElement('a'), { href, download: name }).click();
 }
 
-export function saveBlob(blob: Blob, name: string): void {
-  const href = URL.createObjectURL(blob);
+/** A link streams straight to disk, but cannot carry a token or a body. */
+export async function download(url: string, name: string, call?: Call): Promise<void> {
+  if (currentToken() === null && !call) return save(`.${url}`, name);
+  const href = URL.createObjectURL(await (await respond(url, call ?? {})).blob());
   save(href, name);
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/** A link streams straight to disk, but cannot carry a token. */
-export async function download(url: string, name: string): Promise<void> {
-  if (currentToken() === null) save(`.${url}`, name);
-  else saveBlob(await (await respond(url, {})).blob(), name);
 }

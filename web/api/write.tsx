@@ -24,10 +24,15 @@ export async function write<Reply>(url: string, call: Call): Promise<Reply | und
     return await request<Reply>(url, call);
   } catch (error) {
     if (!(error instanceof ApiError && error.problem.code === 'guard')) throw error;
-    const impact = error.problem.impact as Preview | undefined;
+    // The impact of a full sync is only counts, which its message gives too.
+    const impact = error.problem.impact as Preview | Record<string, number>;
     const confirmed = await ask({
       title: 'The guard stopped this change',
-      body: impact ? <PreviewDetails preview={impact} /> : <p>{withoutApiAdvice(error.message)}</p>,
+      body: impact.histogram ? (
+        <PreviewDetails preview={impact as Preview} />
+      ) : (
+        <p>{withoutApiAdvice(error.message)}</p>
+      ),
       action: 'Apply anyway',
     });
     return confirmed ? request<Reply>(withQuery(url, { confirm: true }), call) : undefined;

@@ -54,7 +54,7 @@ function Editor({ campaign }: { campaign?: Campaign }): VNode {
   return (
     <div class="columns">
       <Card title="Campaign">
-        <Form onSubmit={() => action.run(save)}>
+        <Form deliberate onSubmit={() => action.run(save)}>
           <TextField label="Name" required value={name} onChange={setName} />
           <ScheduleFields form={schedule} onChange={setSchedule} />
           <CampaignSettings

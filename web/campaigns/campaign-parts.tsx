@@ -25,5 +25,5 @@ export const CAMPAIGN_COLUMNS: Column<CampaignSummary>[] = [
     cell: ({ nextStart }) => (nextStart ? formatInstant(nextStart) : NOTHING),
   },
   { label: 'Next end', kind: 'narrow', cell: ({ nextEnd }) => (nextEnd ? formatInstant(nextEnd) : NOTHING) },
-  { label: 'Settings', kind: 'number', cell: ({ settingCount }) => formatCount(settingCount) },
+  { label: 'Settings', minor: true, kind: 'number', cell: ({ settingCount }) => formatCount(settingCount) },
 ];

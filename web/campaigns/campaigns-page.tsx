@@ -10,7 +10,7 @@ import { ListTable } from '../ui/table.js';
 import { withQuery } from '../url.js';
 import { CAMPAIGN_COLUMNS } from './campaign-parts.js';
 import { LOCAL_ZONE } from './schedule-form.js';
-import { Timeline } from './timeline.js';
+import { RUNS_SHOWN, Timeline } from './timeline.js';
 
 const SPANS = [
   ['7', 'A week'],
@@ -24,7 +24,7 @@ const STATUSES = ['active', 'scheduled', 'ended'].map((status) => [status, label
 export function CampaignsPage(): VNode {
   const [days, setDays] = useState('35');
   const [status, setStatus] = useState('');
-  const url = withQuery('/v1/campaigns', { runs: 100, status });
+  const url = withQuery('/v1/campaigns', { runs: RUNS_SHOWN, status });
   const campaigns = usePagedList<CampaignSummary>(url, { refresh: () => 10_000 });
   const listed = campaigns.data?.items ?? [];
   const startOf = ({ runs }: CampaignSummary): string => runs?.[0]?.start ?? '';

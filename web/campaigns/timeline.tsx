@@ -4,6 +4,9 @@ import { formatDay, formatInstant } from '../format.js';
 import { useWidth } from '../ui/use-width.js';
 import { path } from '../url.js';
 
+/** As many as the API gives for one campaign. */
+export const RUNS_SHOWN = 100;
+
 const LABEL_WIDTH = 64;
 const STEPS_IN_DAYS = [1, 2, 7, 14, 28, 56, 91, 182];
 
@@ -43,6 +46,7 @@ export function Timeline({ campaigns, days }: { campaigns: CampaignSummary[]; da
       </div>
       {campaigns.map(({ id, name, status, runs = [] }) => {
         const shown = runs.filter(({ start }) => Date.parse(start) < to);
+        const cutAt = shown.length === RUNS_SHOWN ? shown.at(-1)?.end : undefined;
         return [
           <a key={`name ${id}`} href={path`#/campaigns/${id}`} dir="auto" title={name}>
             {name}
@@ -59,6 +63,11 @@ export function Timeline({ campaigns, days }: { campaigns: CampaignSummary[]; da
                 </rect>
               );
             })}
+            {cutAt && (
+              <path class="repeats" d={`M${x(Date.parse(cutAt))} 19H${width}`}>
+                <title>Later runs are not drawn</title>
+              </path>
+            )}
             {shown.length === 0 && runs.length > 0 && (
               <text x={width - 6} y={23} text-anchor="end">
                 {formatDay(Date.parse(runs[0].start))} →

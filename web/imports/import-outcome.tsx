@@ -10,8 +10,8 @@ import { Notice } from '../ui/states.js';
 import { type Column, LongTable } from '../ui/table.js';
 
 export const ROW_ERROR_COLUMNS: Column<RowError>[] = [
+  { label: 'Row', kind: 'narrow', cell: ({ row }) => formatCount(row) },
   { label: 'Reason', cell: ({ reason }) => withoutApiAdvice(reason) },
-  { label: 'Row', kind: 'number', cell: ({ row }) => formatCount(row) },
 ];
 
 interface ImportOutcomeProps {

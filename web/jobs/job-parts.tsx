@@ -59,7 +59,7 @@ export const JOB_COLUMNS: Column<Job>[] = [
       </>
     ),
   },
-  { label: 'In scope', kind: 'number', cell: ({ prices }) => formatCount(prices.total) },
+  { label: 'In scope', minor: true, kind: 'number', cell: ({ prices }) => formatCount(prices.total) },
   { label: 'Changed', kind: 'number', cell: ({ prices }) => formatCount(prices.changed) },
   { label: 'Took', kind: 'number', cell: timeTaken },
   { label: 'Started', kind: 'narrow', cell: ({ createdAt }) => formatInstant(createdAt) },

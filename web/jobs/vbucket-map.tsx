@@ -16,10 +16,12 @@ const STATES: Record<string, { name: string; label: string }> = {
 
 export function VBucketMap({ vBuckets }: { vBuckets: string }): VNode {
   const cells = [...vBuckets];
-  const legend = Object.entries(STATES).map(([character, state]) => ({
-    ...state,
-    count: formatCount(cells.filter((cell) => cell === character).length),
-  }));
+  const legend = Object.entries(STATES)
+    .map(([character, state]) => ({
+      ...state,
+      count: cells.filter((cell) => cell === character).length,
+    }))
+    .filter(({ count }) => count > 0);
   const size = SIDE * PITCH - GAP;
   return (
     <figure class="map">
@@ -43,7 +45,7 @@ export function VBucketMap({ vBuckets }: { vBuckets: string }): VNode {
         {legend.map(({ name, label, count }) => (
           <span key={name}>
             <i class={name} />
-            {label} <b>{count}</b>
+            {label} <b>{formatCount(count)}</b>
           </span>
         ))}
       </figcaption>

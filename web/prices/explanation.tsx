@@ -5,6 +5,8 @@ import { countOf, formatMoney } from '../format.js';
 import { SettingLink } from '../settings/setting-parts.js';
 import { Notice, Status } from '../ui/states.js';
 
+const PAST_FOUR_DECIMALS = /(?<=\.\d{4})\d+/;
+
 function Losers({ summary, losers }: { summary: string; losers: LostSetting[] }): VNode | null {
   if (losers.length === 0) return null;
   return (
@@ -34,7 +36,11 @@ function Step({ description, setting, value, currency, lost, lostCount }: Explan
         )}
         <Losers summary={`Won against ${countOf(lostCount, 'setting')}`} losers={lost} />
       </div>
-      {value !== null && <span class="number">{formatMoney(value, currency)}</span>}
+      {value !== null && (
+        <span class="number" title={value}>
+          {formatMoney(value.replace(PAST_FOUR_DECIMALS, '…'), currency)}
+        </span>
+      )}
     </li>
   );
 }

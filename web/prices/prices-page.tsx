@@ -36,9 +36,14 @@ const COLUMNS: Column<Price>[] = [
     ),
   },
   { label: 'Channel', cell: ({ channel }) => <bdi>{channel}</bdi> },
-  { label: 'Brand', cell: ({ brand }) => brand && <bdi>{brand}</bdi> },
-  { label: 'Categories', cell: ({ categories }) => <TextList values={categories} limit={1} /> },
-  { label: 'Base price', kind: 'number', cell: (price) => formatMoney(price.basePrice, price.baseCurrency) },
+  { label: 'Brand', minor: true, cell: ({ brand }) => brand && <bdi>{brand}</bdi> },
+  { label: 'Categories', minor: true, cell: ({ categories }) => <TextList values={categories} limit={1} /> },
+  {
+    label: 'Base price',
+    minor: true,
+    kind: 'number',
+    cell: (price) => formatMoney(price.basePrice, price.baseCurrency),
+  },
   { label: 'Price', kind: 'number', cell: sellingPrice },
 ];
 
@@ -86,7 +91,7 @@ export function PricesPage({ query }: Pick<Route, 'query'>): VNode {
               key={key}
               label={labelOf(key)}
               type="search"
-              placeholder={key === 'sku' ? 'The whole SKU' : 'Any'}
+              placeholder={key === 'sku' ? 'Exact SKU' : 'Any'}
               suggestions={key === 'channel' ? channels : undefined}
               value={query[key] ?? ''}
               onChange={(value) => replaceRoute(withQuery('#/prices', { ...query, [key]: value }))}

@@ -1,5 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Outcome, Preview, PreviewRequest, PriceMove } from '../../schemas/preview.js';
+import { download } from '../api/client.js';
+import { useAction } from '../api/use-action.js';
 import { type Resource, useResource, useSettled } from '../api/use-resource.js';
 import {
   countIfAny,
@@ -11,8 +13,9 @@ import {
   NOTHING,
 } from '../format.js';
 import { PriceLink } from '../prices/price-link.js';
+import { Button } from '../ui/controls.js';
 import { Card, Values } from '../ui/page.js';
-import { Empty, Loaded, Notice } from '../ui/states.js';
+import { Empty, Failure, Loaded, Notice } from '../ui/states.js';
 import { type Column, Table } from '../ui/table.js';
 import { Histogram } from './histogram.js';
 
@@ -21,12 +24,16 @@ const MOVERS_SHOWN = 8;
 /** Sampled, so that it answers as quickly for the whole catalogue as for one brand. */
 export const PREVIEW_URL = '/v1/previews?sample=true';
 
+export interface LivePreview extends Resource<Preview> {
+  change: PreviewRequest | undefined;
+}
+
 /** Follows a form as it is filled in. It is `loading` until it shows this very `change`. */
-export function usePreview(change: PreviewRequest | undefined): Resource<Preview> {
+export function usePreview(change: PreviewRequest | undefined): LivePreview {
   const body = useSettled(change, 400);
   const preview = useResource<Preview>(body && PREVIEW_URL, { body });
-  if (change === undefined) return { ...preview, data: undefined, error: undefined, loading: false };
-  return { ...preview, loading: preview.loading || body !== change };
+  if (change === undefined) return { ...preview, change, data: undefined, error: undefined, loading: false };
+  return { ...preview, change, loading: preview.loading || body !== change };
 }
 
 function describeOutcome({ status, price, currency }: Outcome): string {
@@ -105,9 +112,12 @@ export function PreviewCard({
   preview,
   children,
 }: {
-  preview: Resource<Preview>;
+  preview: LivePreview;
   children: ComponentChildren;
 }): VNode {
+  const action = useAction();
+  const downloadAll = (): Promise<void> =>
+    download('/v1/previews?format=csv', 'changes.csv', { method: 'POST', body: preview.change });
   const isIdle = !preview.loading && !preview.data && !preview.error;
   return (
     <Card title="Preview" aside={preview.loading && <small>Working it out…</small>}>
@@ -115,6 +125,14 @@ export function PreviewCard({
         <Empty title="Nothing to preview yet">{children}</Empty>
       ) : (
         <Loaded resource={preview}>{(data) => <PreviewDetails preview={data} />}</Loaded>
+      )}
+      <Failure error={action.error} />
+      {preview.data && preview.data.prices.changed > 0 && (
+        <div class="actions">
+          <Button disabled={action.busy || preview.loading} onClick={() => action.run(downloadAll)}>
+            Download every change
+          </Button>
+        </div>
       )}
     </Card>
   );

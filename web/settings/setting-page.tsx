@@ -35,7 +35,7 @@ function Editor({ initial, id }: { initial: SettingForm; id?: number }): VNode {
   return (
     <div class="columns">
       <Card title="Setting">
-        <Form onSubmit={() => action.run(apply)}>
+        <Form deliberate onSubmit={() => action.run(apply)}>
           <SettingFields form={form} onChange={setForm} />
           <Failure error={action.error} />
           <div class="actions">

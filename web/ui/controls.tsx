@@ -30,13 +30,24 @@ export function Button({ kind, onClick, disabled, writes, children }: ButtonProp
   );
 }
 
-export function Form({ onSubmit, children }: { onSubmit: () => void; children: ComponentChildren }): VNode {
+interface FormProps {
+  onSubmit: () => void;
+  /** Only its button submits it: a stray Enter in a field must not reprice a catalogue. */
+  deliberate?: boolean;
+  children: ComponentChildren;
+}
+
+function ignoreEnterInFields(event: KeyboardEvent): void {
+  if (event.key === 'Enter' && event.target instanceof HTMLInputElement) event.preventDefault();
+}
+
+export function Form({ onSubmit, deliberate, children }: FormProps): VNode {
   const submit = (event: Event): void => {
     event.preventDefault();
     onSubmit();
   };
   return (
-    <form class="stack" onSubmit={submit}>
+    <form class="stack" onSubmit={submit} onKeyDown={deliberate ? ignoreEnterInFields : undefined}>
       {children}
     </form>
   );

@@ -9,6 +9,8 @@ export interface Column<Row> {
   cell: (row: Row) => ComponentChildren;
   /** `number` aligns to the right, and `narrow` never wraps. */
   kind?: 'number' | 'narrow';
+  /** Left out at phone width. */
+  minor?: boolean;
 }
 
 interface TableProps<Row> {
@@ -33,8 +35,8 @@ export function Table<Row>({ label, columns, rows }: TableProps<Row> & { rows: R
         <tbody>
           {rows.map((row, index) => (
             <tr key={index}>
-              {columns.map(({ label, kind, cell }) => (
-                <td key={label} class={kind} data-label={label}>
+              {columns.map(({ label, kind, minor, cell }) => (
+                <td key={label} class={`${kind ?? ''} ${minor ? 'minor' : ''}`} data-label={label}>
                   {cell(row)}
                 </td>
               ))}
