@@ -40,7 +40,10 @@ export async function openProjection(
 }
 
 /** Runs projections on this thread. None starts unless all can be loaded. */
-export async function startProjections(engine: Engine, sources: readonly ProjectionSource[]): Promise<Subscription> {
+export async function startProjections(
+  engine: Engine,
+  sources: readonly ProjectionSource[],
+): Promise<Subscription> {
   const projections: VersionedProjection[] = [];
   for (const source of sources) {
     const taken = projections.map(({ name }) => name);

@@ -1,7 +1,11 @@
 import { readdirSync } from 'node:fs';
+import { SECOND } from '../src/clock.js';
 import type { Engine } from '../src/engine.js';
 import { RepriceError } from '../src/errors.js';
 import type { Subscription } from '../src/ports.js';
+import { ConsumerMeter } from '../src/status/consumers.js';
+import { repeat } from './repeat.js';
+import { together } from './together.js';
 
 /** What every module of roles/ exports. */
 export interface Role {
@@ -22,10 +26,7 @@ export async function startWorkers(engine: Engine, roles: readonly string[] = RO
     );
   }
   const modules: Role[] = await Promise.all(roles.map((role) => import(`./roles/${role}.js`)));
-  const running = await Promise.all(modules.map((role) => role.start(engine)));
-  return {
-    async stop() {
-      await Promise.all(running.map((role) => role.stop()));
-    },
-  };
+  const meter = new ConsumerMeter(engine);
+  const running = await Promise.all(modules.map((role) => role.start({ ...engine, bus: meter.bus })));
+  return together([...running, repeat(engine, 'meter', SECOND, () => meter.report())]);
 }

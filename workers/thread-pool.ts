@@ -5,13 +5,23 @@ import type { Member } from '../src/backends/embedded/bus.js';
 import type { Signals } from '../src/backends/embedded/signals.js';
 import { SECOND, systemClock } from '../src/clock.js';
 import type { EngineOptions } from '../src/engine.js';
+import { RepriceError } from '../src/errors.js';
 import type { Subscription } from '../src/ports.js';
+import type { ProjectionSource } from '../src/projections/sources.js';
+
+/** A thread takes roles, or runs one projection, whose name must not be `taken`. */
+export type Duty = { roles: readonly string[] } | { projection: ProjectionSource; taken: readonly string[] };
+
+export interface Thread extends Subscription {
+  /** That of its projection, or else its roles. */
+  name: string;
+}
 
 export interface ThreadData {
   directory: string;
   sharedMemory: SharedArrayBuffer;
   member: Member;
-  roles: readonly string[];
+  duty: Duty;
   options: EngineOptions;
   logLevel: string;
 }
@@ -19,8 +29,8 @@ export interface ThreadData {
 /** Whatever a thread has not finished by then is redelivered at the next start. */
 const DRAIN_TIME = 10 * SECOND;
 
-/** Runs roles in a thread, and replaces the thread if it dies. Rejects if it cannot start the first time. */
-export async function startThread(data: ThreadData, signals: Signals, log: Logger): Promise<Subscription> {
+/** Runs a duty in a thread, and replaces the thread if it dies. Rejects if it cannot start the first time. */
+export async function startThread(data: ThreadData, signals: Signals, log: Logger): Promise<Thread> {
   const stopping = new AbortController();
   const spawn = (): { worker: Worker; exited: Promise<void> } => {
     const worker = new Worker(new URL(import.meta.resolve('./thread.js')), { workerData: data });
@@ -31,14 +41,22 @@ export async function startThread(data: ThreadData, signals: Signals, log: Logge
     return { worker, exited };
   };
   let thread = spawn();
-  await once(thread.worker, 'message');
+  const [name]: string[] = await Promise.race([
+    once(thread.worker, 'message'),
+    thread.exited.then(() => {
+      throw new RepriceError('cannot_start', 'A worker thread ended while it was starting');
+    }),
+  ]);
 
   const supervise = async (): Promise<void> => {
     for (;;) {
-      thread.worker.on('error', (err) =>
-        log.error({ err, roles: data.roles }, 'A worker thread died, and will be replaced'),
-      );
+      let err: unknown;
+      thread.worker.on('error', (error) => {
+        err = error;
+      });
       await thread.exited;
+      if (err || !stopping.signal.aborted)
+        log.error({ err, thread: name }, 'A worker thread died, and will be replaced');
       await systemClock.sleep(SECOND, stopping.signal);
       if (stopping.signal.aborted) return;
       thread = spawn();
@@ -46,6 +64,7 @@ export async function startThread(data: ThreadData, signals: Signals, log: Logge
   };
   const supervised = supervise();
   return {
+    name,
     async stop() {
       stopping.abort();
       thread.worker.postMessage('stop');

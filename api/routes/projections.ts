@@ -1,5 +1,10 @@
 import { type List, ListOf, ListQuery } from '../../schemas/api.js';
-import { ProjectionParams, ProjectionReply, ProjectionStatus, SetAsidePrice } from '../../schemas/projection.js';
+import {
+  ProjectionParams,
+  ProjectionReply,
+  ProjectionStatus,
+  SetAsidePrice,
+} from '../../schemas/projection.js';
 import { ConsumerStatus } from '../../schemas/status.js';
 import type { Engine } from '../../src/engine.js';
 import { forgetProjection, rebuildProjection } from '../../src/projections/control.js';
@@ -19,13 +24,27 @@ function pageOfArray<Item>(items: Item[], query: ListQuery): Promise<List<Item>>
 export function register(app: App, engine: Engine): void {
   app.get(
     '/v1/consumers',
-    { schema: { tags, summary: "List the consumers' lag and rate", querystring, response: { 200: ListOf(ConsumerStatus) } } },
+    {
+      schema: {
+        tags,
+        summary: "List the consumers' lag and rate",
+        querystring,
+        response: { 200: ListOf(ConsumerStatus) },
+      },
+    },
     async ({ query }) => pageOfArray(await listConsumers(engine), query),
   );
 
   app.get(
     '/v1/projections',
-    { schema: { tags, summary: 'List projections, with their lag and rate', querystring, response: { 200: ListOf(ProjectionStatus) } } },
+    {
+      schema: {
+        tags,
+        summary: 'List projections, with their lag and rate',
+        querystring,
+        response: { 200: ListOf(ProjectionStatus) },
+      },
+    },
     async ({ query }) => pageOfArray(await listProjections(engine), query),
   );
 
@@ -37,14 +56,30 @@ export function register(app: App, engine: Engine): void {
 
   app.get(
     '/v1/projections/:name/set-aside',
-    { schema: { tags, summary: 'List the prices that a projection refuses', params, querystring, response: { 200: ListOf(SetAsidePrice) } } },
+    {
+      schema: {
+        tags,
+        summary: 'List the prices that a projection refuses',
+        params,
+        querystring,
+        response: { 200: ListOf(SetAsidePrice) },
+      },
+    },
     async ({ params: { name }, query }) => pageOfArray(await listSetAside(engine, name), query),
   );
 
   app.post(
     '/v1/projections/:name/rebuild',
-    { schema: { tags, summary: 'Reset a projection and send it the whole catalogue', params, response: { 202: ProjectionReply } } },
-    async ({ params: { name } }, reply) => reply.status(202).send({ projection: await rebuildProjection(engine, name) }),
+    {
+      schema: {
+        tags,
+        summary: 'Reset a projection and send it the whole catalogue',
+        params,
+        response: { 202: ProjectionReply },
+      },
+    },
+    async ({ params: { name } }, reply) =>
+      reply.status(202).send({ projection: await rebuildProjection(engine, name) }),
   );
 
   app.delete(

@@ -42,11 +42,22 @@ async function forget(name: string, _options: unknown, command: Command): Promis
 }
 
 export function register(program: Command): void {
-  const projections = program.command('projections').description('watch and rebuild the copies of the prices');
-  projections.command('list', { isDefault: true }).description('list projections, with their lag and rate').action(list);
+  const projections = program
+    .command('projections')
+    .description('watch and rebuild the copies of the prices');
+  projections
+    .command('list', { isDefault: true })
+    .description('list projections, with their lag and rate')
+    .action(list);
   withLimitOption(projections.command('set-aside <name>'), 100)
     .description('list the prices that a projection refuses')
     .action(listSetAside);
-  projections.command('rebuild <name>').description('reset a projection and send it the whole catalogue').action(rebuild);
-  projections.command('forget <name>').description('drop the checkpoints of a projection that no process runs').action(forget);
+  projections
+    .command('rebuild <name>')
+    .description('reset a projection and send it the whole catalogue')
+    .action(rebuild);
+  projections
+    .command('forget <name>')
+    .description('drop the checkpoints of a projection that no process runs')
+    .action(forget);
 }

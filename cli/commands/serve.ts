@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { globalOptions, wholeNumber } from '../options.js';
 import { report } from '../output.js';
+import { type ProjectionOptions, withEmbeddedProjectionOptions } from '../projection-options.js';
 import {
   type EngineOptions,
   type ListenOptions,
@@ -9,7 +10,7 @@ import {
 } from '../server-options.js';
 import { stopSignal } from '../stop-signal.js';
 
-type ServeOptions = ListenOptions & EngineOptions & { threads?: number };
+type ServeOptions = ListenOptions & EngineOptions & ProjectionOptions & { threads?: number };
 
 async function serve(options: ServeOptions, command: Command): Promise<void> {
   const stopped = stopSignal();
@@ -32,4 +33,5 @@ export function register(program: Command): void {
   withEngineOptions(withListenOptions(command))
     .option('--threads <count>', 'worker threads; by default, as the cores allow', wholeNumber(1, 256))
     .action(serve);
+  withEmbeddedProjectionOptions(command);
 }

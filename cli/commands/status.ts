@@ -7,7 +7,10 @@ import { describeConsumers, describeProjections } from '../status-tables.js';
 
 async function status(_options: unknown, command: Command): Promise<void> {
   const [consumers, projections] = await withClient(command, (client) =>
-    Promise.all([client.list<ConsumerStatus>('/v1/consumers'), client.list<ProjectionStatus>('/v1/projections')]),
+    Promise.all([
+      client.list<ConsumerStatus>('/v1/consumers'),
+      client.list<ProjectionStatus>('/v1/projections'),
+    ]),
   );
   report(command, { consumers, projections }, () => [
     ...describeConsumers(consumers),

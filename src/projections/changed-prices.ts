@@ -65,7 +65,14 @@ export async function* readChanges(
   const changesOf = (stored: StoredBlock): BlockChanges => {
     const position = positionOfBlock(stored);
     const due = checkpoint.due[position] ?? 0;
-    const changes: BlockChanges = { stored, share: shareOf(stored.vBucket), position, due, prices: [], retried: [] };
+    const changes: BlockChanges = {
+      stored,
+      share: shareOf(stored.vBucket),
+      position,
+      due,
+      prices: [],
+      retried: [],
+    };
     if (!hasNews(stored)) return changes;
     const block = stored.decode();
     const { changedAt } = block.results;

@@ -121,7 +121,11 @@ export function setAsideAfter(before: readonly SetAside[], { position, done }: B
  * older values over that one's newer. So it moves nothing forward, and takes each block back to the `seq`
  * that it read, which makes every later change due again.
  */
-export function settled(checkpoint: Checkpoint, outcomes: readonly BlockOutcome[], alone: boolean): Checkpoint {
+export function settled(
+  checkpoint: Checkpoint,
+  outcomes: readonly BlockOutcome[],
+  alone: boolean,
+): Checkpoint {
   const sent = [...checkpoint.sent];
   const due = { ...checkpoint.due };
   let { prices, setAside } = checkpoint;

@@ -25,7 +25,10 @@ export async function rebuildProjection(engine: Engine, name: string): Promise<P
 export async function forgetProjection(engine: Engine, name: string): Promise<void> {
   const { projectors } = await findRecord(engine, name);
   if (Object.values(projectors).some((report) => isAlive(report, engine.clock.now()))) {
-    throw new RepriceError('conflict', `The projection "${name}" is running. Stop the processes that run it first.`);
+    throw new RepriceError(
+      'conflict',
+      `The projection "${name}" is running. Stop the processes that run it first.`,
+    );
   }
   await engine.store.remove(ALL_SHARES.map((share) => checkpointKey(name, share)));
   await engine.store.remove([recordKey(name)]);

@@ -86,14 +86,18 @@ export class Delivery {
     if (saysUnavailable(failure)) throw failure.error;
     const takes = async (price: ChangedPrice | undefined): Promise<boolean> =>
       price !== undefined && (await this.#call([price])) === undefined;
-    const anyOfBatch = failed.length > 1 ? failed[Math.floor(this.#engine.random() * failed.length)] : undefined;
+    const anyOfBatch =
+      failed.length > 1 ? failed[Math.floor(this.#engine.random() * failed.length)] : undefined;
     const up = this.#accepted
       ? await takes(this.#accepted)
       : (await takes(anyOfBatch)) || (await takes(await this.#options.otherPrice(failed)));
     if (!up) throw failure.error;
   }
 
-  async #call(prices: readonly ChangedPrice[], batchId = newId(this.#engine.random)): Promise<Failure | undefined> {
+  async #call(
+    prices: readonly ChangedPrice[],
+    batchId = newId(this.#engine.random),
+  ): Promise<Failure | undefined> {
     const { generation, stopping, onLateEnd } = this.#options;
     stopping.throwIfAborted();
     const [ended, expired] = [new AbortController(), new AbortController()];

@@ -31,8 +31,13 @@ export async function loadProjectionFile(file: string): Promise<VersionedProject
     throw refuse(messageOf(error));
   });
   const projection: Projection = module.default ?? { ...module };
-  const problem = Value.Errors(ProjectionModule, projection).First();
-  if (problem) throw refuse(`${problem.path.slice(1) || 'its default export'}: ${problem.message}`);
+  // Read one by one, since the methods of a class are not its instance's own.
+  const members = Object.keys(ProjectionModule.properties).map((key) => [
+    key,
+    projection[key as keyof Projection],
+  ]);
+  const problem = Value.Errors(ProjectionModule, Object.fromEntries(members)).First();
+  if (problem) throw refuse(`${problem.path.slice(1)}: ${problem.message}`);
   return {
     name: projection.name,
     version: projection.version ?? hashOfCode(path),

@@ -14,7 +14,13 @@ import {
 
 export type Activity = Omit<ProjectorReport, 'at' | 'version'>;
 
-const NEW_RECORD: ProjectionRecord = { version: '', generation: 0, resetDue: true, resetter: null, projectors: {} };
+const NEW_RECORD: ProjectionRecord = {
+  version: '',
+  generation: 0,
+  resetDue: true,
+  resetter: null,
+  projectors: {},
+};
 
 /** One projector's part in its projection's record, which all that run the projection share. */
 export class Membership {
@@ -56,7 +62,8 @@ export class Membership {
     await this.#update((record) => {
       const last = record.projectors[this.id];
       const recent = last && this.#now - last.at < REPORT_LIFE / 4;
-      if (recent && JSON.stringify(last) === JSON.stringify({ ...last, ...this.#activity() })) return undefined;
+      if (recent && JSON.stringify(last) === JSON.stringify({ ...last, ...this.#activity() }))
+        return undefined;
       return this.#withReport(record);
     });
   }
@@ -100,8 +107,13 @@ export class Membership {
   async #join(): Promise<void> {
     const { name, version } = this.#projection;
     await setListed(this.#engine, name, true);
-    const joined = await updateDocument<ProjectionRecord>(this.#engine.store, recordKey(name), (record = NEW_RECORD) =>
-      this.#withReport(record.version === version ? record : withResetDue({ ...record, version }, this.#now)),
+    const joined = await updateDocument<ProjectionRecord>(
+      this.#engine.store,
+      recordKey(name),
+      (record = NEW_RECORD) =>
+        this.#withReport(
+          record.version === version ? record : withResetDue({ ...record, version }, this.#now),
+        ),
     );
     this.record = joined ?? this.record;
     this.#joined = true;
@@ -115,7 +127,11 @@ export class Membership {
 
   async #update(change: (record: ProjectionRecord) => ProjectionRecord | undefined): Promise<void> {
     const key = recordKey(this.#projection.name);
-    const updated = await updateDocument<ProjectionRecord>(this.#engine.store, key, (record) => record && change(record));
+    const updated = await updateDocument<ProjectionRecord>(
+      this.#engine.store,
+      key,
+      (record) => record && change(record),
+    );
     this.record = updated ?? this.record;
   }
 }

@@ -17,6 +17,8 @@ import { Sender } from './sender.js';
 
 /** How often it looks for work that no notice announces: a dead projector's, or a retry. */
 const LOOK_INTERVAL = 5 * SECOND;
+/** Claiming along with a notice saves a write. A share with more blocks due is left to whoever is free. */
+const CLAIMED_AT_ONCE = 16;
 const CHANNELS_PER_WRITE = 50;
 const ERROR_LENGTH = 500;
 
@@ -104,14 +106,19 @@ class Projector {
     await catalog.channels.learn(new Set(blocks.map(({ channel }) => channel)));
     const placed = blocks.flatMap(({ channel, vBucket, seq }) => {
       const number = catalog.channels.numberOf(channel);
-      return number === undefined ? [] : { share: shareOf(vBucket), position: positionOf(number, vBucket), seq };
+      return number === undefined
+        ? []
+        : { share: shareOf(vBucket), position: positionOf(number, vBucket), seq };
     });
     const byShare = groupBy(placed, ({ share }) => share);
     await Promise.all(
       [...byShare].map(([share, own]) =>
         updateCheckpoint(store, this.#projection.name, share, (stored) => {
           const marked = withDue(stored, own);
-          return marked && claim && membership.mayTakeFrom(stored.owner) ? { ...marked, owner: membership.id } : marked;
+          const small = marked && Object.keys(marked.due).length <= CLAIMED_AT_ONCE;
+          return small && claim && membership.mayTakeFrom(stored.owner)
+            ? { ...marked, owner: membership.id }
+            : marked;
         }),
       ),
     );
@@ -169,7 +176,8 @@ class Projector {
       } catch (error) {
         if (signal.aborted) return;
         const reason = messageOf(error).slice(0, ERROR_LENGTH);
-        if (reason !== this.#breaker.reason) this.#engine.log.warn({ reason }, 'A projection is failing, and will be tried again');
+        if (reason !== this.#breaker.reason)
+          this.#engine.log.warn({ reason }, 'A projection is failing, and will be tried again');
         this.#breaker.open(reason);
         await this.#report();
         await this.#breaker.untilNextTry(signal);

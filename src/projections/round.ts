@@ -80,7 +80,10 @@ export class Round {
         .map(({ price: { channel, sku }, reason }) => {
           return { position, channel, sku, reason: reason.slice(0, REASON_LENGTH), at };
         });
-      const outcome = { ...this.outcomes[i], done: { prices: prices.length - refused.length, due, retried, refused } };
+      const outcome = {
+        ...this.outcomes[i],
+        done: { prices: prices.length - refused.length, due, retried, refused },
+      };
       const after = setAsideAfter(setAside.get(share) ?? checkpoints.get(share)?.setAside ?? [], outcome);
       if (after.length > SET_ASIDE_PER_SHARE) overflow = refused[0].reason;
       else {
@@ -92,9 +95,13 @@ export class Round {
   }
 
   /** Picked at random, so that one that is itself refused does not pass for an outage for ever. */
-  async #otherPrice(suspects: readonly ChangedPrice[], generation: number): Promise<ChangedPrice | undefined> {
+  async #otherPrice(
+    suspects: readonly ChangedPrice[],
+    generation: number,
+  ): Promise<ChangedPrice | undefined> {
     const { store, catalog, random } = this.#engine;
-    const pick = <Item>(items: readonly Item[]): Item | undefined => items[Math.floor(random() * items.length)];
+    const pick = <Item>(items: readonly Item[]): Item | undefined =>
+      items[Math.floor(random() * items.length)];
     const checkpoints = await readCheckpoints(store, this.#projection.name, generation);
     const refused = [...suspects, ...checkpoints.flatMap(({ setAside }) => setAside)];
     const avoided = new Set(refused.map(({ channel, sku }) => priceKey(channel, sku)));

@@ -86,7 +86,9 @@ export class Sender {
       if (!membership.mayTakeFrom(stored.owner)) return undefined;
       return { ...inGeneration(stored, generation), owner: membership.id };
     });
-    return checkpoint.owner === membership.id && checkpoint.generation === generation ? checkpoint : undefined;
+    return checkpoint.owner === membership.id && checkpoint.generation === generation
+      ? checkpoint
+      : undefined;
   }
 
   /** False if what was read for this pass no longer holds. */
@@ -108,7 +110,10 @@ export class Sender {
       });
       this.#refusing = refusals.length > 0;
       for (const { price, reason } of refusals) {
-        this.#engine.log.warn({ channel: price.channel, sku: price.sku, reason }, 'Set aside a refused price');
+        this.#engine.log.warn(
+          { channel: price.channel, sku: price.sku, reason },
+          'Set aside a refused price',
+        );
       }
     } finally {
       alone = await this.#settle(round.outcomes, held);

@@ -1,4 +1,9 @@
-import type { ProjectionRecord, ProjectionState, ProjectionStatus, SetAsidePrice } from '../../schemas/projection.js';
+import type {
+  ProjectionRecord,
+  ProjectionState,
+  ProjectionStatus,
+  SetAsidePrice,
+} from '../../schemas/projection.js';
 import { sum } from '../collections.js';
 import type { Engine } from '../engine.js';
 import { secondsToCatchUp, tenths } from '../status/rate.js';

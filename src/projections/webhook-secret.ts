@@ -7,7 +7,10 @@ import type { Logger } from 'pino';
 export function storedWebhookSecret(directory: string, log: Logger): string {
   const file = join(directory, 'webhook-secret');
   if (!existsSync(file)) {
-    writeFileSync(`${file}.new`, `whsec_${randomBytes(32).toString('base64')}\n`, { mode: 0o600, flush: true });
+    writeFileSync(`${file}.new`, `whsec_${randomBytes(32).toString('base64')}\n`, {
+      mode: 0o600,
+      flush: true,
+    });
     renameSync(`${file}.new`, file);
   }
   log.info({ file }, 'Webhooks are signed with the secret in this file');

@@ -51,12 +51,16 @@ async function post(url: URL, request: RequestInit): Promise<number> {
     return response.status;
   } catch (error) {
     const cause = (error as Error).cause as NodeJS.ErrnoException | undefined;
-    throw new RepriceError('unavailable', `No answer from the webhook: ${cause?.code ?? messageOf(cause ?? error)}`);
+    throw new RepriceError(
+      'unavailable',
+      `No answer from the webhook: ${cause?.code ?? messageOf(cause ?? error)}`,
+    );
   }
 }
 
 function signerOf(secret: string): Webhook {
-  const advice = '--webhook-secret must be whsec_ and 24 to 64 bytes in base64: whsec_$(openssl rand -base64 32)';
+  const advice =
+    '--webhook-secret must be whsec_ and 24 to 64 bytes in base64: whsec_$(openssl rand -base64 32)';
   try {
     if (SECRET.test(secret)) return new Webhook(secret);
   } catch {

@@ -20,7 +20,9 @@ const CONSUMERS: readonly { name: string; topic: Topic }[] = [
 ];
 
 function freshReports(rates: ConsumerRates | undefined, now: number): ConsumerRates['reports'] {
-  return Object.fromEntries(Object.entries(rates?.reports ?? {}).filter(([, { at }]) => now - at < REPORT_LIFE));
+  return Object.fromEntries(
+    Object.entries(rates?.reports ?? {}).filter(([, { at }]) => now - at < REPORT_LIFE),
+  );
 }
 
 export async function listConsumers({ store, bus, clock }: Engine): Promise<ConsumerStatus[]> {
@@ -65,7 +67,9 @@ export class ConsumerMeter {
 
   /** Writes nothing while idle. */
   async report(): Promise<void> {
-    const eventsPerSecond = Object.fromEntries([...this.#rates].map(([name, rate]) => [name, rate.perSecond()]));
+    const eventsPerSecond = Object.fromEntries(
+      [...this.#rates].map(([name, rate]) => [name, rate.perSecond()]),
+    );
     if (sum(Object.values(eventsPerSecond)) === 0) return;
     const at = this.#engine.clock.now();
     await updateDocument<ConsumerRates>(this.#engine.store, KEY, (rates) => ({

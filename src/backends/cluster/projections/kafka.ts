@@ -23,7 +23,8 @@ export function createProjection(config: ClusterConfig, log: Logger): VersionedP
       const connection = new KafkaConnection(() => createKafka(config, log).admin());
       try {
         await connection.use(async (admin) => {
-          if ((await missingTopics(admin, config)).includes('prices')) await createTopics(admin, config, ['prices']);
+          if ((await missingTopics(admin, config)).includes('prices'))
+            await createTopics(admin, config, ['prices']);
         });
       } finally {
         await connection.close();
