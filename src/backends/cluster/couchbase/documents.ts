@@ -95,6 +95,13 @@ export class Documents {
     await this.call((collection) => collection.remove(key, { durabilityLevel }));
   }
 
+  /** False if the document is absent or at another version. */
+  async removeAt(key: string, cas: Cas): Promise<boolean> {
+    if (!isCas(cas)) return false;
+    const { durabilityLevel } = this;
+    return (await this.call((collection) => collection.remove(key, { cas, durabilityLevel }))) !== undefined;
+  }
+
   /** Removes without waiting for durability, where it does no harm if the document comes back. */
   async discard(key: string): Promise<void> {
     await this.call((collection) => collection.remove(key));
@@ -130,9 +137,9 @@ function isRefusal(error: unknown): boolean {
   );
 }
 
-function isServersFault(error: unknown): error is CouchbaseError {
-  return (
-    error instanceof CouchbaseError &&
-    !(error instanceof InvalidArgumentError || error instanceof ValueTooLargeError)
-  );
+function isServersFault(error: unknown): error is Error {
+  if (error instanceof InvalidArgumentError || error instanceof ValueTooLargeError) return false;
+  // The SDK has no classes for most network failures, and passes on its native library's numbered errors.
+  const isNative = error instanceof Error && 'code' in error && typeof error.code === 'number';
+  return error instanceof CouchbaseError || isNative;
 }

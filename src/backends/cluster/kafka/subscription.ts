@@ -13,6 +13,8 @@ import { groupIdOf, topicName } from './topics.js';
 /** A fetch returns as soon as there is a message. An idle one holds up a rebalance or a stop for this long. */
 const FETCH_WAIT_MILLISECONDS = 400;
 const MOST_PARTITIONS = 256;
+/** Longer than a rebalance may take. */
+const LONGEST_SILENCE = 90 * SECOND;
 
 /** Keeps one member in the group until stopped. After any failure it starts again with a new client. */
 export function subscribe(
@@ -32,7 +34,11 @@ export function subscribe(
     const ended = once(ending, 'abort');
     const { member, cluster } = createMember(kafka, config, consumer);
     member.on(member.events.CRASH, ({ payload }) => failing.abort(payload.error));
+    // kafkajs reports a crash only once it has disconnected, which can itself hang.
+    const watchdog = setTimeout(() => failing.abort(new Error('no heartbeat was answered')), LONGEST_SILENCE);
+    member.on(member.events.HEARTBEAT, () => watchdog.refresh());
     member.on(member.events.GROUP_JOIN, () => {
+      watchdog.refresh();
       if (reported) log.info('Reading from Kafka again');
       reported = undefined;
     });
@@ -60,6 +66,7 @@ export function subscribe(
     const joined = join().catch((error) => failing.abort(error));
 
     await ended;
+    clearTimeout(watchdog);
     await gatherer.idle();
     // A member that cannot say that it leaves is dropped at the session time-out.
     const left = joined.then(() => member.disconnect());

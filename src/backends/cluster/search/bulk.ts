@@ -9,8 +9,16 @@ const BUSY = 429;
 
 /** The two lines of a bulk request that store a document, unless it is already at this version or a later one. */
 export function versionedWrite(id: string, version: number, document: object): string {
-  const action = `{"index":{"_id":${JSON.stringify(id)},"version":${version},"version_type":"external"}}`;
-  return `${action}\n${JSON.stringify(document)}\n`;
+  return `${versionedAction('index', id, version)}${JSON.stringify(document)}\n`;
+}
+
+/** The server remembers a removal's version only for `index.gc_deletes`, by default a minute. */
+export function versionedRemoval(id: string, version: number): string {
+  return versionedAction('delete', id, version);
+}
+
+function versionedAction(action: 'index' | 'delete', id: string, version: number): string {
+  return `{"${action}":{"_id":${JSON.stringify(id)},"version":${version},"version_type":"external"}}\n`;
 }
 
 /** Sends versioned writes to an alias, which unlike an index is never created by writing to it. */
@@ -44,7 +52,7 @@ async function sendOnce(
   }
   if (!reply.errors) return [];
   return writes.filter((_, position) => {
-    const { status, error } = reply.items[position].index ?? {};
+    const [{ status, error }] = Object.values(reply.items[position]);
     if (!error || status === CONFLICT) return false;
     if (status === BUSY) return true;
     const reason = `a write failed: ${error.reason}`;
