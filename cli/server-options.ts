@@ -4,6 +4,7 @@ import { wholeNumber } from './options.js';
 export interface ListenOptions {
   host: string;
   port: number;
+  tokens?: string;
 }
 
 export interface EngineOptions {
@@ -16,7 +17,8 @@ export interface EngineOptions {
 export function withListenOptions(command: Command): Command {
   return command
     .option('--host <host>', 'the address to listen on', '127.0.0.1')
-    .option('--port <port>', 'the port to listen on; 0 picks a free one', wholeNumber(0, 65_535), 8080);
+    .option('--port <port>', 'the port to listen on; 0 picks a free one', wholeNumber(0, 65_535), 8080)
+    .option('--tokens <list>', 'API tokens to accept, as NAME:read|write:SECRET with commas between them');
 }
 
 /** For a command that runs the engine, on either back end. */

@@ -22,7 +22,7 @@ async function demo({ prices, serve }: { prices: number; serve?: boolean }, comm
   const server = await startEmbeddedServer({ data, host: '127.0.0.1', port: 0, logLevel: 'error' });
   try {
     const say = globalOptions(command).json ? warn : print;
-    const result = await runDemo(new Client(server.url), catalogueOf(prices), say);
+    const result = await runDemo(new Client(server.url, server.ownerSecret), catalogueOf(prices), say);
     report(command, result, () => describeDemo(result));
     if (!serve) return;
     say('', `Look around at ${server.url}. Ctrl-C stops the server and removes its data.`);

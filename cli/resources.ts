@@ -1,1 +1,0 @@
-export type { ImportReply } from './import-prices.js';
