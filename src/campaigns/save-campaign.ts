@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { StoredCampaign } from '../../schemas/campaign.js';
 import type { Revision } from '../../schemas/revision.js';
 import type { Engine } from '../engine.js';
 import { RepriceError } from '../errors.js';
@@ -8,13 +10,13 @@ import type { Rulebook } from '../rulebook/rulebook.js';
 import { fireBoundaries } from './boundaries.js';
 import { campaignChange, endsRun, startsRun } from './campaign-change.js';
 import type { CampaignDraft } from './parse-campaign.js';
-import { asOf, campaignTime, existingCampaign, statusOf } from './state.js';
+import { asOf, campaignTime, existingCampaign, readSavedSettings, statusOf } from './state.js';
 import { storedCampaign, trialChange } from './trial.js';
 
 /** A slow guard must not lose its revision's number to quicker changes for ever. */
 const MOST_CHECKS = 3;
 /** Scheduled and active ones. */
-export const MOST_CAMPAIGNS: number = 10_000;
+const MOST_CAMPAIGNS = 10_000;
 
 /** Adds a campaign, or replaces the one with this id. If the clock has it running, it starts at once. */
 export function saveCampaign(
@@ -27,9 +29,12 @@ export function saveCampaign(
   return commitGuarded(engine, caller, async (rulebook, guard) => {
     const before = id === undefined ? undefined : existingCampaign(rulebook, id);
     const stored = storedCampaign(rulebook, id ?? newId(engine.random), draft, before);
-    const after = asOf(stored, rulebook, campaignTime(engine, rulebook));
+    // A new name must not release the brake on a run that was reverted.
+    const isRenamed = before !== undefined && (await runsAlike(engine, before, draft));
+    const after = isRenamed ? stored : asOf(stored, rulebook, campaignTime(engine, rulebook));
     if (after.run && !before?.run) checkRoom(rulebook);
-    if (statusOf(after) === 'scheduled') await guard(await trialChange(engine, rulebook, { id, settings }));
+    if (statusOf(after) === 'scheduled' && !isRenamed)
+      await guard(await trialChange(engine, rulebook, { id, settings }));
     const transition = { id: after.id, before, after, settings, drafts: settings };
     const effect = startsRun(transition) ? ' and started' : endsRun(transition) ? ' and ended' : '';
     return campaignChange(rulebook, `${before ? 'Edited' : 'Added'}${effect} campaign "${name}"`, [
@@ -62,6 +67,12 @@ async function commitGuarded(
     await guard(change);
     return change;
   });
+}
+
+async function runsAlike(engine: Engine, saved: StoredCampaign, draft: CampaignDraft): Promise<boolean> {
+  if (!isDeepStrictEqual(saved.schedule, draft.schedule)) return false;
+  const [settings] = await readSavedSettings(engine, [saved]);
+  return isDeepStrictEqual(settings, draft.settings);
 }
 
 function checkRoom(rulebook: Rulebook): void {

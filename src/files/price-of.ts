@@ -11,8 +11,6 @@ import {
 import { currencyCode } from '../pricing/currency.js';
 import { formatAmount, formatMinor } from '../pricing/decimal.js';
 
-export { statusName };
-
 /** A block does not store the cause. Within one currency, only the size of the price can be it. */
 export function unpricedReason(baseCurrency: number, currency: number): string {
   if (baseCurrency === currency) return 'The price comes to 10^11 or more';

@@ -1,6 +1,7 @@
 import t from 'tap';
 import { fireBoundaries } from '../../src/campaigns/boundaries.js';
 import { countLateCampaigns } from '../../src/campaigns/state.js';
+import { LIMITS } from '../../src/limits.js';
 import { openShop, PRICING_ROLES, percentOff } from '../support/campaigns.js';
 import { startReprice } from '../support/harness.js';
 import { ManualClock } from '../support/manual-clock.js';
@@ -157,7 +158,10 @@ t.test('with several schedulers each boundary fires once, and a slow clock undoe
   clock.moveTo(NOON);
   await Promise.all([shop, ...others].map(({ engine }) => fireBoundaries(engine)));
   await fireBoundaries(slow.engine);
-  t.equal((await slow.ok('PUT', `/v1/campaigns/${campaign.id}`, campaign)).campaign.status, 'active');
+  t.equal(
+    (await slow.ok('PUT', `/v1/campaigns/${campaign.id}`, { ...campaign, timeZone: 'UTC' })).campaign.status,
+    'active',
+  );
   await shop.priceAt('2027-01-04T13:00:00Z');
   t.same(
     await shop.summaries(),
@@ -252,6 +256,20 @@ t.test('the guard checks a campaign when it is saved, and not when it starts', a
     settings: [percentOff(90)],
   });
   t.equal(await shop.priceAt(NOON), '10.00');
+});
+
+t.test('a campaign that would overfill the rulebook waits, late, and holds up no other', async (t) => {
+  const shop = await openShop(t);
+  t.intercept(LIMITS, 'settings', { value: 2 });
+  await shop.addSetting({ type: 'tax', percent: '0' });
+  const large = await shop.addCampaign({ startsAt: NOON, settings: [percentOff(40), percentOff(50)] });
+  const small = await shop.addCampaign({ startsAt: NOON, endsAt: '2027-01-04T13:00Z' });
+  shop.clock.moveTo('2027-01-04T12:01:00Z');
+  await fireBoundaries(shop.engine);
+  t.has(await shop.campaign(large.id), { status: 'scheduled', late: true });
+  t.has(await shop.campaign(small.id), { status: 'active', late: false });
+  await shop.change('DELETE', '/v1/price-settings/1');
+  t.equal(await shop.priceAt('2027-01-04T13:00:00Z'), '50.00');
 });
 
 t.test('a request that is sent again adds one campaign', async (t) => {

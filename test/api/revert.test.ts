@@ -106,6 +106,19 @@ t.test('a campaign with one run stays ended after a revert, until that is revert
   t.has(await revert(shop, jobs[0]), { price: '100.00' });
 });
 
+t.test('a reverted run stays ended under a new name, and starts again with new settings', async (t) => {
+  const shop = await openShop(t);
+  const campaign = await shop.addCampaign();
+  const url = `/v1/campaigns/${campaign.id}`;
+  await revert(shop, campaign.jobs[0]);
+  t.has(await shop.ok('PUT', url, { ...campaign, name: 'Wrong' }), {
+    job: null,
+    campaign: { status: 'ended' },
+  });
+  await shop.change('PUT', url, { ...campaign, settings: [percentOff(2)] });
+  t.equal((await shop.price('A')).price, '98.00');
+});
+
 t.test("reverting a campaign's edit or removal brings it back as it stood", async (t) => {
   const shop = await openShop(t);
   const campaign = await shop.addCampaign({ endsAt: NOON });
