@@ -22,7 +22,7 @@ export function describeProjections(projections: readonly ProjectionStatus[]): s
   const lines = table(projections, {
     Projection: (projection) => projection.name,
     State: (projection) => projection.state,
-    'Blocks behind': (projection) => projection.lag,
+    'Blocks behind': ({ state, lag }) => (state === 'stopped' ? 'unknown' : lag),
     'Prices a second': (projection) => projection.pricesPerSecond,
     'Time to catch up': timeLeft,
     Sent: (projection) => projection.sent,

@@ -32,7 +32,7 @@ export async function listSetAside(engine: Engine, name: string): Promise<SetAsi
 async function statusOf(engine: Engine, name: string, record: ProjectionRecord): Promise<ProjectionStatus> {
   const reports = [...activeProjectors(record, engine.clock.now()).values()];
   // In the order in which work moves, so that none is missed on its way from the bus to a checkpoint.
-  const notices = reports.length > 0 ? await engine.bus.lag('notices', groupOf(name)) : 0;
+  const notices = await engine.bus.lag('notices', groupOf(name));
   const checkpoints = await readCheckpoints(engine.store, name, record.generation);
   const lag = sum(checkpoints.map(({ due }) => Object.keys(due).length));
 

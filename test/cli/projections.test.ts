@@ -81,7 +81,10 @@ t.test('a handler that hogs or kills its thread holds up neither jobs nor other 
   ]);
   await importPrices(url, csv(10));
   while (!existsSync(join(data, 'hog.mjs.mark'))) await delay(50);
-  t.match(await runCommand(['recalculate', '--url', url, '--json']), { code: 0, stdout: /"completed"/ });
+  t.match(await runCommand(['recalculate', '--all', '--url', url, '--json']), {
+    code: 0,
+    stdout: /"completed"/,
+  });
   await untilCurrent(url, 'crash');
   await untilCurrent(url, 'picky');
   const listed = JSON.parse((await runCommand(['projections', '--url', url, '--json'])).stdout);
