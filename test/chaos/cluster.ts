@@ -45,6 +45,7 @@ export async function deployCluster({ folder, workerFlags, onEnd }: Site): Promi
 
   return {
     ports: () => apis.map(({ port }) => port),
+    proxies,
     faults: [
       ...apis.flatMap((api) => [restart(KILL, 1.5, api), freeze('SIGSTOP', 0.5, api, LONGEST_FREEZE)]),
       ...workers.flatMap((worker) => [

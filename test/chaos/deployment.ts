@@ -1,5 +1,6 @@
 import type { Backend } from '../../src/ports.js';
 import type { Random } from '../promises/random.js';
+import type { CuttingProxy } from './proxy.js';
 
 export interface Fault {
   kind: string;
@@ -14,6 +15,7 @@ export interface Fault {
 export interface Deployment {
   /** Where the API can be reached now. 0 stands for a process that is down. */
   ports(): number[];
+  proxies: CuttingProxy[];
   faults: Fault[];
   /** How many faults may be under way at once. */
   lanes: number;

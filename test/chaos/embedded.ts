@@ -17,7 +17,8 @@ export async function deployEmbedded({ folder, workerFlags, onEnd }: Site): Prom
   onEnd(() => proxy.stop());
   proxy.target = () => server.port;
   return {
-    ports: () => [server.port, proxy.port],
+    ports: () => [server.port, server.port && proxy.port],
+    proxies: [proxy],
     faults: [
       restart(KILL, 10, server),
       restart('SIGTERM', 0.5, server, 'SIGTERM'),

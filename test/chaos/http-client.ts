@@ -33,5 +33,5 @@ export function httpClient({ ports, publish }: Deployment, random: Random): Clie
       return error.cause?.code === 'ECONNREFUSED' ? 'unreachable' : 'no reply';
     }
   }
-  return { send, publish, sleep: (milliseconds) => delay(milliseconds) };
+  return { send, publish, now: Date.now, sleep: (milliseconds) => delay(milliseconds) };
 }

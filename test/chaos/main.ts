@@ -5,9 +5,11 @@ import { Command, Option } from 'commander';
 import { wholeNumber } from '../../cli/options.js';
 import { groupBy } from '../../src/collections.js';
 import { check, describeViolation } from '../promises/check.js';
+import { Target } from '../promises/target.js';
 import { Chaos } from './chaos.js';
 import { deployCluster } from './cluster.js';
 import { deployEmbedded } from './embedded.js';
+import { startWebhook } from './webhook.js';
 
 const DEPLOY = { embedded: deployEmbedded, cluster: deployCluster };
 
@@ -28,13 +30,16 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.e
 
 say(`Logs are in ${folder}, and stay there if the run fails`);
 try {
-  const workerFlags = ['--page-size', '3'];
+  const target = new Target('webhook');
+  const webhook = await startWebhook(target);
+  stops.push(webhook.stop);
+  const workerFlags = ['--page-size', '3', ...webhook.flags];
   const deployment = await DEPLOY[options.backend]({
     folder,
     workerFlags,
     onEnd: (stop) => stops.push(stop),
   });
-  const chaos = new Chaos(deployment, options.seed, say);
+  const chaos = new Chaos(deployment, target, options.seed, say);
   const startedAt = Date.now();
   await chaos.run(options);
   const seconds = Math.round((Date.now() - startedAt) / 1000);
@@ -49,6 +54,7 @@ try {
       seconds,
       faults,
       writes: Object.fromEntries([...byOutcome].map(([outcome, calls]) => [outcome, calls.length])),
+      bytesRelayed: Object.fromEntries(deployment.proxies.map((proxy) => [proxy.name, proxy.bytesRelayed])),
       reads: history.reads.length,
       revisions: history.ending.revisions.length,
       settlements: history.settlements.length,

@@ -3,7 +3,7 @@ import type { Job } from '../../schemas/job.js';
 import type { Price } from '../../schemas/price.js';
 import type { Revision } from '../../schemas/revision.js';
 import { check } from './check.js';
-import { type ChangeCall, History, type Row } from './history.js';
+import { type CampaignCall, type ChangeCall, History, type Row } from './history.js';
 
 const KEY = { channel: 'web', sku: 'A' };
 const REMOVAL = { ...KEY, deleted: true };
@@ -91,6 +91,16 @@ class Story {
     return this;
   }
 
+  copy(...prices: Price[]) {
+    this.history.settlements[0].copy = prices;
+    return this;
+  }
+
+  campaign(label: string, fields: Partial<CampaignCall> = {}) {
+    this.history.campaigns.push({ outcome: 'acknowledged', label, startsAt: 0, ...fields });
+    return this;
+  }
+
   damage() {
     this.history.damaged = { channel: 'web', vBucket: 7 };
     return this;
@@ -130,6 +140,13 @@ const KEPT: Record<string, (story: Story) => Story> = {
       .write(row(2, 2))
       .write(row(1, 1))
       .settle(price(2, { version: 2 })),
+  'a projection with an older stamp': (s) =>
+    s
+      .write(row(1))
+      .settle(price(1))
+      .copy({ ...price(1), revision: 0 }),
+  'a campaign in force, and one that was missed': (s) =>
+    s.campaign('double').campaign('other', { endsAt: 1 }),
   'a bad row that is named': (s) =>
     s
       .write([BAD, row(1)], { badRows: [1], namedRows: [1] })
@@ -143,6 +160,12 @@ const KEPT: Record<string, (story: Story) => Story> = {
 const BROKEN: Record<string, [promise: number, (story: Story) => Story]> = {
   'a settled price of an old revision': [1, (s) => s.write(row(1)).settle(price(1, { revision: 0 }))],
   'an index that lacks a settled price': [1, (s) => s.write(row(1)).settle(price(1), 0)],
+  'a campaign that starts early': [1, (s) => s.campaign('double', { startsAt: 1 })],
+  'a campaign that never ends': [1, (s) => s.campaign('double', { endsAt: 1 })],
+  'a lost campaign': [2, (s) => s.campaign('other')],
+  'a projection that lacks a price': [2, (s) => s.write(row(1)).settle(price(1)).copy()],
+  'a projection that keeps a removed price': [2, (s) => s.settle().copy(price(1))],
+  'a refused campaign that starts': [3, (s) => s.campaign('double', { outcome: 'refused' })],
   'a lost price': [2, (s) => s.write(row(1)).settle()],
   'a lost change': [2, (s) => s.write(row(1)).write(row(2)).read(price(1))],
   'a lost removal': [2, (s) => s.write(row(1)).write(REMOVAL).settle(price(1))],

@@ -18,6 +18,7 @@ export interface Client {
   send(request: Request): Promise<Reply>;
   /** Writes to the price-change topic, as another system would. */
   publish?(key: string, value: string): Promise<void>;
+  now(): number;
   sleep(milliseconds: number): Promise<void>;
 }
 

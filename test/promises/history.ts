@@ -56,6 +56,16 @@ export interface RulebookCall extends Call {
   job?: Pick<Job, 'id' | 'revision'>;
 }
 
+/** Times are those of the clock. */
+export interface CampaignCall {
+  outcome: Outcome;
+  /** The name of its settings. */
+  label: string;
+  startsAt: number;
+  endsAt?: number;
+  removal?: Outcome;
+}
+
 export interface Read extends Span, Key {
   /** Undefined: there is no such price. */
   price?: Price;
@@ -71,6 +81,8 @@ export interface Settlement extends Span {
   prices: Price[];
   /** What the index says of some scopes. */
   counts: { scope: Scope; prices: number }[];
+  /** What a projection's target held, if the projection was current. */
+  copy?: Price[];
 }
 
 export interface Ending {
@@ -87,6 +99,7 @@ export interface Ending {
 export class History {
   readonly changes: ChangeCall[] = [];
   readonly rulebookCalls: RulebookCall[] = [];
+  readonly campaigns: CampaignCall[] = [];
   readonly reads: Read[] = [];
   readonly jobReads: JobRead[] = [];
   readonly settlements: Settlement[] = [];

@@ -72,6 +72,12 @@ export class PriceTraffic {
     });
   }
 
+  /** Its segments come and go under the reader, who must never take that for damage. */
+  async readHistory(): Promise<void> {
+    const params = { ...this.random.pick(this.keys) };
+    await call(this.client, { method: 'GET', route: '/v1/prices/:channel/:sku/history', params });
+  }
+
   async #request(content: Pick<ChangeCall, 'rows' | 'badRows'>, replaces?: string): Promise<void> {
     const { history, random } = this;
     const idempotencyKey = random.chance(0.4) ? `prices ${++this.#serial}` : undefined;

@@ -1,5 +1,6 @@
 import type { Job } from '../../schemas/job.js';
 import type { Scope } from '../../schemas/scope.js';
+import type { Setting } from '../../schemas/setting.js';
 import { randomScope, randomSetting } from './catalogue.js';
 import { type Client, call, type Request } from './client.js';
 import type { History, Key } from './history.js';
@@ -34,7 +35,8 @@ export class RulebookTraffic {
 
   async editOrRemove(): Promise<void> {
     const { body } = await call(this.client, { method: 'GET', route: '/v1/price-settings' });
-    const ids: number[] = (body?.items ?? []).map(({ id }: { id: number }) => id);
+    const settings: Setting[] = body?.items ?? [];
+    const ids = settings.filter(({ campaign }) => campaign === undefined).map(({ id }) => id);
     if (ids.length === 0) return;
     if (ids.length <= MOST_SETTINGS && this.random.chance(0.5)) {
       const label = this.#label();
@@ -57,6 +59,11 @@ export class RulebookTraffic {
   async recalculate(): Promise<void> {
     const body = { scope: randomScope(this.random, this.keys) };
     await this.#change({ method: 'POST', route: '/v1/recalculations', body });
+  }
+
+  async revert(): Promise<void> {
+    const job = this.#recentJob();
+    if (job) await this.#change({ method: 'POST', route: '/v1/jobs/:id/revert', params: { id: job.id } });
   }
 
   async pauseAndResume(): Promise<void> {

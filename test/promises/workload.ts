@@ -1,3 +1,4 @@
+import { CampaignTraffic } from './campaign-traffic.js';
 import type { Client } from './client.js';
 import type { History, Key } from './history.js';
 import { PriceTraffic } from './price-traffic.js';
@@ -8,6 +9,7 @@ import { RulebookTraffic } from './rulebook-traffic.js';
 export class Workload {
   readonly prices: PriceTraffic;
   readonly rulebook: RulebookTraffic;
+  readonly #campaigns: CampaignTraffic;
   readonly #mix: [weight: number, action: () => Promise<void>][];
 
   constructor(
@@ -20,11 +22,14 @@ export class Workload {
     const rulebook = new RulebookTraffic(client, history, random, keys);
     this.prices = prices;
     this.rulebook = rulebook;
+    this.#campaigns = new CampaignTraffic(client, history, random, keys);
     this.#mix = [
       [10, () => prices.change()],
       [3, () => prices.feed()],
       [6, () => prices.read()],
+      [1, () => prices.readHistory()],
       [3, () => rulebook.add()],
+      [1, () => rulebook.revert()],
       [2, () => rulebook.addAndRemove()],
       [2, () => rulebook.editOrRemove()],
       [0.5, () => rulebook.replaceSet()],
@@ -33,6 +38,11 @@ export class Workload {
       [0.5, () => rulebook.retry()],
       [2, () => rulebook.readJob()],
     ];
+  }
+
+  /** They need a scheduler. */
+  includeCampaigns(): void {
+    this.#mix.push([3, () => this.#campaigns.add()]);
   }
 
   /** Does one thing that a client might. It never rejects for a fault. */

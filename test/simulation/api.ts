@@ -1,14 +1,17 @@
 import { Readable } from 'node:stream';
 import type { Routes } from '../../api/app.js';
+import * as campaigns from '../../api/routes/campaigns.js';
+import * as history from '../../api/routes/history.js';
 import * as jobs from '../../api/routes/jobs.js';
 import * as priceChanges from '../../api/routes/price-changes.js';
 import * as priceSettings from '../../api/routes/price-settings.js';
 import * as prices from '../../api/routes/prices.js';
+import * as revisions from '../../api/routes/revisions.js';
 import type { Engine } from '../../src/engine.js';
 import { RepriceError } from '../../src/errors.js';
 import type { Reply, Request } from '../promises/client.js';
 
-const ROUTES: Routes[] = [jobs, priceChanges, priceSettings, prices];
+const ROUTES: Routes[] = [campaigns, history, jobs, priceChanges, priceSettings, prices, revisions];
 
 type Handler = (request: object, reply: object) => unknown;
 

@@ -28,6 +28,10 @@ export class Faults {
     this.#busFaults = random.some(BUS_FAULTS, 0.6);
   }
 
+  includes(fault: EffectFault): boolean {
+    return this.#effectFaults.some(([, kind]) => kind === fault);
+  }
+
   ofEffect(writes: boolean): EffectFault | undefined {
     if (!this.active || !this.#random.chance(writes ? this.#rate : this.#rate * READ_SHARE)) return undefined;
     return this.count(this.#random.weighted(this.#effectFaults));

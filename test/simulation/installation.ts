@@ -10,9 +10,16 @@ import { DIRECT, Process } from './process.js';
 import type { World } from './world.js';
 
 /** Loaded ahead, since an import takes real time. */
-const ROLE_MODULES = new Map<string, Role>();
-for (const role of ROLES) ROLE_MODULES.set(role, await import(`../../workers/roles/${role}.js`));
+const ROLE_MODULES: Record<string, Role> = {};
+for (const role of ROLES) ROLE_MODULES[role] = await import(`../../workers/roles/${role}.js`);
 
+/** How likely each is to run twice. A lone consumer is never overtaken. */
+const COMMON_ROLES = {
+  'task-worker': 0.9,
+  'change-consumer': 0.9,
+  'price-setting-listener': 0.5,
+  sweeper: 0.3,
+};
 const CLIENT_TIMEOUT = 20_000;
 
 interface Api {
@@ -49,25 +56,38 @@ export class Installation implements Client {
   start(): void {
     const { random } = this.world;
     for (const i of [0, 1]) {
-      this.keepRunning(`api-${i}`, (engine, process) => {
+      this.keepRunning(`api-${i}`, async (engine, process) => {
         this.#apis[i] = { process, handle: serve(engine) };
       });
     }
-    const workers = Array.from({ length: random.between(2, 4) }, (): Role[] => []);
-    for (const [name, role] of ROLE_MODULES) {
-      // A lone consumer is never overtaken, so most roles run twice.
+    const workers = Array.from({ length: random.between(2, 4) }, (): string[] => []);
+    for (const [role, twice] of Object.entries(COMMON_ROLES)) {
       const first = random.between(0, workers.length - 1);
-      const copies = random.chance(name === 'task-worker' || name === 'change-consumer' ? 0.9 : 0.4) ? 2 : 1;
-      for (let copy = 0; copy < copies; copy++) workers[(first + copy) % workers.length].push(role);
+      workers[first].push(role);
+      if (random.chance(twice)) workers[(first + 1) % workers.length].push(role);
     }
-    for (const [i, roles] of workers.entries()) {
-      this.keepRunning(`worker-${i}`, (engine) => {
-        for (const role of roles) role.start(engine).catch((err) => this.#report(`worker-${i}`, { err }));
-      });
-    }
+    for (const [i, roles] of workers.entries()) this.startRoles(`worker-${i}`, roles);
   }
 
-  keepRunning(name: string, main: (engine: Engine, process: Process) => void): void {
+  startRoles(name: string, roles: readonly string[]): void {
+    this.keepRunning(name, (engine) => Promise.all(roles.map((role) => ROLE_MODULES[role].start(engine))));
+  }
+
+  /** Runs a command again after each crash or outage, as an operator would. */
+  runCommand(name: string, command: (engine: Engine) => Promise<unknown>): Promise<void> {
+    return new Promise((resolve) => {
+      this.keepRunning(name, async (engine) => {
+        const failed = (err: unknown): boolean => {
+          this.#report(name, { err });
+          return isOutage(err);
+        };
+        while (await command(engine).then(() => false, failed)) await engine.clock.sleep(100);
+        resolve();
+      });
+    });
+  }
+
+  keepRunning(name: string, main: (engine: Engine, process: Process) => Promise<unknown>): void {
     const { world } = this;
     const process = new Process(world, `${name}#${++this.#started}`, world.random.between(-200, 200));
     const engine = createEngine({
@@ -80,7 +100,7 @@ export class Installation implements Client {
     process.died.then(() =>
       world.scheduler.after(world.troubleTime(1000), () => this.keepRunning(name, main)),
     );
-    main(engine, process);
+    main(engine, process).catch((err) => this.#report(name, { err }));
   }
 
   send(request: Request): Promise<Reply> {
@@ -99,6 +119,10 @@ export class Installation implements Client {
     this.world.trace?.(`sender sends ${value}`);
     const sent = this.world.broker.connect(sender).publish('price-changes', [{ key, value }]);
     return Promise.race([sent, sender.died.then(() => Promise.reject(new Error('The sender died')))]);
+  }
+
+  now(): number {
+    return this.observer.clock.now();
   }
 
   sleep(milliseconds: number): Promise<void> {

@@ -1,11 +1,13 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { wholeNumber } from '../../cli/options.js';
+import { FEATURES } from './features.js';
 import { simulate } from './simulate.js';
 
-const { first, seeds, trace, bail } = new Command('npm run simulate --')
+const { first, seeds, feature, trace, bail } = new Command('npm run simulate --')
   .description('Runs the engine under simulated faults, and checks the five promises')
   .option('--first <seed>', 'the first seed', wholeNumber(0), 1)
   .option('--seeds <count>', 'how many seeds to run', wholeNumber(1), 10_000)
+  .addOption(new Option('--feature <name>', 'give every seed this').choices(FEATURES.map(({ name }) => name)))
   .option('--trace', 'print every effect and fault')
   .option('--bail', 'stop at the first seed that fails')
   .parse()
@@ -16,7 +18,7 @@ const count = (name: string, more: number): void => {
   totals[name] = (totals[name] ?? 0) + more;
 };
 for (let seed = first; seed < first + seeds; seed++) {
-  const { failures, history, faults } = await simulate(seed, trace && console.log);
+  const { failures, history, faults } = await simulate(seed, { trace: trace && console.log, feature });
   count('seeds', 1);
   count('failed', failures.length > 0 ? 1 : 0);
   count('calls', history.changes.length + history.rulebookCalls.length + history.reads.length);

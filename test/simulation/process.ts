@@ -45,7 +45,7 @@ export class Process implements Link {
       this.#die = resolve;
     });
     this.clock = {
-      now: () => world.scheduler.now + skew,
+      now: () => world.scheduler.now + world.clockOffset + skew,
       sleep: (milliseconds, signal) =>
         new Promise((resolve) => {
           if (signal?.aborted) return resolve();
@@ -106,7 +106,7 @@ export class Process implements Link {
         this.#die();
         return;
       case 'stall':
-        this.#stalledUntil = scheduler.now + this.world.troubleTime();
+        this.#stalledUntil = scheduler.now + this.world.troubleTime(this.world.longestStall);
         this.after(0, random.chance(0.7) ? () => apply()() : apply());
         return;
       case 'slow':

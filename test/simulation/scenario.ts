@@ -1,25 +1,19 @@
 import { SECOND } from '../../src/clock.js';
+import { sum } from '../../src/collections.js';
 import { blockOf, type CatalogueBlock, FEED } from '../promises/catalogue.js';
 import { History } from '../promises/history.js';
-import { Observer, type Unsettled } from '../promises/observer.js';
+import { type Conditions, Observer, type Unsettled } from '../promises/observer.js';
 import { Random } from '../promises/random.js';
+import type { Target } from '../promises/target.js';
 import { Workload } from '../promises/workload.js';
+import { ARCHIVE, BULK, FEATURES, type Feature } from './features.js';
 import { Installation } from './installation.js';
+import { unannouncedChanges } from './notices.js';
 import type { World } from './world.js';
 
 const ROUNDS = 4;
 const PATIENCE_UNDER_FAULTS = 6 * SECOND;
-const PATIENCE_AFTER_FAULTS = 120 * SECOND;
-/** No client changes its prices, so its block can be damaged and then put back as it was. */
-const ARCHIVE = blockOf('archive', 7, 3);
-
-/** What some seeds add to one of their rounds. Each walks every vBucket, or suspends the checks, so none is in all. */
-type Feature = 'damage' | 'full sync';
-const FEATURES: [weight: number, Feature | undefined][] = [
-  [90, undefined],
-  [9, 'damage'],
-  [1, 'full sync'],
-];
+const PATIENCE_AFTER_FAULTS = 180 * SECOND;
 
 /**
  * Bursts of calls under faults. Any later write of a block would repair a wrong price in it, so all
@@ -27,75 +21,93 @@ const FEATURES: [weight: number, Feature | undefined][] = [
  */
 export class Scenario {
   readonly history = new History();
-  readonly #random: Random;
+  readonly random: Random;
+  readonly installation: Installation;
+  readonly workload: Workload;
+  /** All that were started. The run ends only after them. */
+  readonly calls: Promise<unknown>[] = [];
+  target: Target | undefined;
   readonly #feature: Feature | undefined;
-  readonly #installation: Installation;
   readonly #blocks: CatalogueBlock[];
-  readonly #workload: Workload;
   readonly #observer: Observer;
-  readonly #calls: Promise<void>[] = [];
 
-  constructor(private readonly world: World) {
-    this.#random = new Random(world.seed, 'scenario');
-    this.#feature = this.#random.weighted(FEATURES);
-    this.#installation = new Installation(world);
-    this.#blocks = randomBlocks(this.#random);
+  /** Without `feature`, the seed chooses. */
+  constructor(
+    readonly world: World,
+    feature?: string,
+  ) {
+    this.random = new Random(world.seed, 'scenario');
+    const chosen = this.random.weighted<Feature | undefined>([
+      [1 - sum(FEATURES.map(({ share }) => share)), undefined],
+      ...FEATURES.map((one) => [one.share, one] as const),
+    ]);
+    this.#feature = FEATURES.find(({ name }) => name === feature) ?? chosen;
+    this.installation = new Installation(world);
+    this.#blocks = randomBlocks(this.random);
     const busyKeys = this.#blocks.flatMap(({ keys }) => keys.slice(0, 3));
-    this.#workload = new Workload(this.#installation, this.history, this.#random, busyKeys);
-    this.#observer = new Observer(this.history, [...this.#blocks, ARCHIVE]);
+    this.workload = new Workload(this.installation, this.history, this.random, busyKeys);
+    this.#observer = new Observer(this.history, [...this.#blocks, ARCHIVE, BULK]);
   }
 
   get errors(): string[] {
-    const { errors } = this.#installation;
+    const { errors } = this.installation;
     const expected = `"${ARCHIVE.channel}" in vBucket ${ARCHIVE.vBucket} is damaged`;
     return this.history.damaged ? errors.filter((error) => !error.includes(expected)) : errors;
   }
 
   async play(): Promise<void> {
-    const { world } = this;
-    const random = this.#random;
-    const { prices } = this.#workload;
-    this.#installation.start();
-    if (this.#feature === 'damage') {
-      await prices.import(ARCHIVE.keys);
-      await this.#settle(PATIENCE_AFTER_FAULTS);
-    }
+    const { world, random, installation } = this;
+    installation.start();
+    if (this.#feature) world.faults.count(this.#feature.name);
+    await this.#feature?.prepare?.(this);
     world.faults.active = true;
-    this.#calls.push(prices.import(random.some(this.#blocks, 0.8).flatMap(({ keys }) => keys)));
+    this.calls.push(this.workload.prices.import(random.some(this.#blocks, 0.8).flatMap(({ keys }) => keys)));
     const featuredRound = random.between(0, ROUNDS - 1);
     for (let round = 0; round < ROUNDS; round++) {
-      await Promise.all([this.#burst(), round === featuredRound && this.#playFeature()]);
-      if (random.chance(0.2) || (await this.#settle(PATIENCE_UNDER_FAULTS))) continue;
+      await Promise.all([this.burst(), round === featuredRound && this.#feature?.play?.(this)]);
+      if (random.chance(0.2) || (await this.settle())) continue;
       // What stalled or was delayed lands on a settled installation.
-      if (random.chance(0.6) && (await this.#outlastTrouble())) await this.#settle(0);
+      if (random.chance(0.6) && (await this.#outlastTrouble())) await this.settle(0);
     }
     world.faults.active = false;
-    await Promise.all(this.#calls);
+    await Promise.all(this.calls);
     await this.#outlastTrouble();
-    await this.#observer.end(this.#installation.observer, await this.#settle(PATIENCE_AFTER_FAULTS));
+    const unsettled = await this.settle(PATIENCE_AFTER_FAULTS, { campaigns: true, target: this.target });
+    await this.#observer.end(installation.observer, unsettled);
   }
 
-  async #burst(): Promise<void> {
-    for (let left = this.#random.between(4, 10); left > 0; left--) {
-      this.#calls.push(this.#workload.act());
-      await this.world.scheduler.sleep(this.#random.spread(1, 150));
+  async burst(): Promise<void> {
+    for (let left = this.random.between(4, 10); left > 0; left--) {
+      this.calls.push(this.workload.act());
+      await this.world.scheduler.sleep(this.random.spread(1, 150));
     }
   }
 
-  async #playFeature(): Promise<void> {
-    if (this.#feature) this.world.faults.count(this.#feature);
-    if (this.#feature === 'full sync') this.#calls.push(this.#workload.prices.sync('web'));
-    if (this.#feature === 'damage') await this.#damageBlock();
+  /** Like `settle`, once no call is under way. */
+  async quiesce(): Promise<Unsettled | undefined> {
+    for (let ended = 0; ended < this.calls.length; ended++) await this.calls[ended];
+    return this.settle();
   }
 
-  async #damageBlock(): Promise<void> {
-    const { store, scheduler } = this.world;
-    const [{ key }] = await this.#installation.observer.catalog.load([ARCHIVE], []);
-    this.history.damaged = ARCHIVE;
-    store.damaged.add(key);
-    this.#calls.push(this.#workload.rulebook.add({}), this.#workload.prices.read(ARCHIVE.keys[0]));
-    await scheduler.sleep(this.#random.spread(SECOND, 6 * SECOND));
-    store.damaged.clear();
+  /** Steers paused and failed jobs meanwhile, as an operator would. */
+  async settle(
+    patience = PATIENCE_UNDER_FAULTS,
+    conditions: Conditions = {},
+  ): Promise<Unsettled | undefined> {
+    const { scheduler, broker, trace } = this.world;
+    const { observer, errors } = this.installation;
+    const deadline = scheduler.now + patience;
+    for (let pause = 100; ; pause *= 1.5) {
+      const unsettled = await this.#observer.settle(observer, conditions);
+      trace?.(`observer finds that ${unsettled?.reason ?? 'all is settled'}`);
+      if (!unsettled) errors.push(...(await unannouncedChanges(observer, broker, this.#blocks)));
+      if (!unsettled || scheduler.now >= deadline) return unsettled;
+      for (const { id, status } of unsettled.jobs) {
+        if (status === 'paused') this.calls.push(this.workload.rulebook.steer(id, 'resume'));
+        if (status === 'failed') this.calls.push(this.workload.rulebook.steer(id, 'retry'));
+      }
+      await scheduler.sleep(Math.round(pause));
+    }
   }
 
   /** False if there was none. */
@@ -104,21 +116,6 @@ export class Scenario {
     if (troubledUntil < scheduler.now) return false;
     await scheduler.sleep(troubledUntil - scheduler.now + 200);
     return true;
-  }
-
-  async #settle(patience: number): Promise<Unsettled | undefined> {
-    const { scheduler, trace } = this.world;
-    const deadline = scheduler.now + patience;
-    for (let pause = 100; ; pause *= 1.5) {
-      const unsettled = await this.#observer.settle(this.#installation.observer);
-      trace?.(`observer finds that ${unsettled?.reason ?? 'all is settled'}`);
-      if (!unsettled || scheduler.now >= deadline) return unsettled;
-      for (const { id, status } of unsettled.jobs) {
-        if (status === 'paused') this.#calls.push(this.#workload.rulebook.steer(id, 'resume'));
-        if (status === 'failed') this.#calls.push(this.#workload.rulebook.steer(id, 'retry'));
-      }
-      await scheduler.sleep(Math.round(pause));
-    }
   }
 }
 

@@ -3,6 +3,13 @@ import type { History } from '../promises/history.js';
 import { Scenario } from './scenario.js';
 import { World } from './world.js';
 
+export interface RunOptions {
+  /** Hears of every effect and fault. */
+  trace?: (line: string) => void;
+  /** In place of the one that the seed would choose. */
+  feature?: string;
+}
+
 export interface Run {
   /** Broken promises, and errors that no fault explains. */
   failures: string[];
@@ -12,9 +19,9 @@ export interface Run {
 }
 
 /** Runs one seed. The same seed, on the same code, always gives the same run. */
-export async function simulate(seed: number, trace?: (line: string) => void): Promise<Run> {
+export async function simulate(seed: number, { trace, feature }: RunOptions = {}): Promise<Run> {
   const world: World = new World(seed, trace && ((line) => trace(`${world.scheduler.now % 1e6} ${line}`)));
-  const scenario = new Scenario(world);
+  const scenario = new Scenario(world, feature);
   // Stage times are stored with a job's marks, so real ones would decide whether some writes happen.
   const realTime = performance.now;
   performance.now = () => world.scheduler.now;

@@ -5,7 +5,9 @@ import { IndexServer } from './ports/price-index.js';
 import { StoreServer } from './ports/store.js';
 import { Scheduler } from './scheduler.js';
 
-export type Service = 'store' | 'index' | 'bus' | 'sink';
+export type Service = 'store' | 'index' | 'bus' | 'target';
+
+const LONGEST_TROUBLE = 5000;
 
 /** All that outlives a process: time, the servers, and what goes wrong with them. */
 export class World {
@@ -15,9 +17,12 @@ export class World {
   readonly store: StoreServer;
   readonly index: IndexServer;
   readonly broker: Broker;
-  readonly downUntil: Record<Service, number> = { store: 0, index: 0, bus: 0, sink: 0 };
+  readonly downUntil: Record<Service, number> = { store: 0, index: 0, bus: 0, target: 0 };
   /** When the last stall, outage, restart or late write so far is over. */
   troubledUntil = 0;
+  /** Moves the clocks of all processes on, with no time passing. */
+  clockOffset = 0;
+  longestStall = LONGEST_TROUBLE;
 
   constructor(
     readonly seed: number,
@@ -32,7 +37,7 @@ export class World {
   }
 
   /** How long some trouble lasts: from a blink to well past every time-out. */
-  troubleTime(longest = 5000): number {
+  troubleTime(longest = LONGEST_TROUBLE): number {
     const time = this.random.spread(20, longest);
     this.troubledUntil = Math.max(this.troubledUntil, this.scheduler.now + time);
     return time;
