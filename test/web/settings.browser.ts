@@ -119,3 +119,21 @@ t.test('the list shows the newest settings, and finds the others', async (t) => 
   await see(/^7% tax/);
   t.same(await rows('Settings'), [['Tax 8', '7% tax', 'SKU K-7-', '0']]);
 });
+
+t.test('a file of settings replaces its set', async (t) => {
+  const { visit, field, click, see, ok } = await openConsole(t);
+  for (const rate of ['0.9', '0.91']) {
+    await visit('settings');
+    await click('Import a file');
+    const buffer = Buffer.from(`type,from,to,rate\nexchangeRate,USD,EUR,${rate}\n`);
+    await field('File').setInputFiles({ name: 'rates.csv', mimeType: 'text/csv', buffer });
+    await field('Set').fill('daily rates');
+    await click('Apply');
+    await see('Replaced the set');
+  }
+  const { items } = await ok('GET', '/v1/price-settings');
+  t.same(
+    items.map(({ rate, set }) => [rate, set]),
+    [['0.91', 'daily rates']],
+  );
+});

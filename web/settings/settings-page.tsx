@@ -1,12 +1,14 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import type { Setting } from '../../schemas/setting.js';
 import { usePagedList, useSettled } from '../api/use-resource.js';
 import { type Route, replaceRoute } from '../router.js';
-import { Select, TextField } from '../ui/controls.js';
+import { Button, Select, TextField } from '../ui/controls.js';
 import { Card, Page } from '../ui/page.js';
 import { Empty } from '../ui/states.js';
 import { ListTable } from '../ui/table.js';
 import { type Query, withQuery } from '../url.js';
+import { ImportSettings } from './import-settings.js';
 import { TYPE_OPTIONS } from './setting-form.js';
 import { DRAFT_COLUMNS, SettingLink } from './setting-parts.js';
 
@@ -28,13 +30,19 @@ export function SettingsPage({ query: { type = '', search = '' } }: Pick<Route, 
   const url = withQuery('/v1/price-settings', { order: 'newest', type, search: search.trim() });
   const settings = usePagedList<Setting>(useSettled(url));
   const filter = (change: Query): void => replaceRoute(withQuery('#/settings', { type, search, ...change }));
-  const add = (
-    <a class="button primary" href="#/settings/new">
-      Add a setting
-    </a>
+  const [importing, setImporting] = useState(false);
+  const actions = (
+    <>
+      <a class="button primary" href="#/settings/new">
+        Add a setting
+      </a>
+      <Button writes onClick={() => setImporting(true)}>
+        Import a file
+      </Button>
+    </>
   );
   return (
-    <Page title="Settings" lead="The rules that turn base prices into what shoppers pay." actions={add}>
+    <Page title="Settings" lead="The rules that turn base prices into what shoppers pay." actions={actions}>
       <Card>
         <search class="filters">
           <TextField
@@ -66,6 +74,7 @@ export function SettingsPage({ query: { type = '', search = '' } }: Pick<Route, 
           }
         />
       </Card>
+      {importing && <ImportSettings onClose={() => setImporting(false)} />}
     </Page>
   );
 }
