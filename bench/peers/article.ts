@@ -1,12 +1,12 @@
 import { EventEmitter, on } from 'node:events';
-import { type Collection, connect, MutateInSpec } from 'couchbase';
-import { Kafka, logLevel } from 'kafkajs';
+import { type Collection, MutateInSpec } from 'couchbase';
 import type { Client } from '../../cli/client.js';
 import { catalogueOf, priceAt, sizeOf } from '../../cli/demo/catalogue.js';
 import { times } from '../../cli/demo/catalogue-settings.js';
 import { vBucketOfKey } from '../../src/catalog/vbucket.js';
 import type { Services } from '../../test/support/services/index.js';
 import type { Bench } from '../bench.js';
+import { kafkaOf } from '../clients.js';
 import { type Figures, inParallel, SECOND_RATE } from '../installation.js';
 import { TEST_SERVER_NOTE } from '../services.js';
 import { measure, type Processes } from '../usage.js';
@@ -62,7 +62,12 @@ async function runTask(
 }
 
 /** The published design, read plainly: a document for each price, `from`/`size` pages, a status write for each task. */
-export async function timeArticle(bench: Bench, { env }: Services, processes: Processes): Promise<Figures> {
+export async function timeArticle(
+  bench: Bench,
+  services: Services,
+  store: Collection,
+  processes: Processes,
+): Promise<Figures> {
   const catalogue = catalogueOf(bench.peerSize(200_000));
   const count = sizeOf(catalogue);
   const documentAt = documentMaker(catalogue);
@@ -70,28 +75,20 @@ export async function timeArticle(bench: Bench, { env }: Services, processes: Pr
     const { channel, sku } = priceAt(catalogue, place);
     return `${channel}::${sku}`;
   };
-  const cluster = await connect(env.REPRICE_COUCHBASE_URL, {
-    username: env.REPRICE_COUCHBASE_USERNAME,
-    password: env.REPRICE_COUCHBASE_PASSWORD,
-    timeouts: { kvTimeout: 60_000 },
-    tracingConfig: { enableTracing: false },
-    metricsConfig: { enableMetrics: false },
-  });
-  const kafka = new Kafka({ brokers: env.REPRICE_KAFKA_BROKERS.split(','), logLevel: logLevel.NOTHING });
+  const kafka = kafkaOf(services);
   const [admin, producer, consumer] = [
     kafka.admin(),
     kafka.producer(),
     kafka.consumer({ groupId: TOPIC, maxWaitTimeInMs: 100, sessionTimeout: 120_000 }),
   ];
   try {
-    const store = cluster.bucket(env.REPRICE_COUCHBASE_BUCKET).defaultCollection();
     await inParallel(
       128,
       times(count, (place) => place),
       (place) => store.upsert(keyAt(place), documentAt(place)),
     );
     const index = await createIndex(
-      env.REPRICE_ELASTICSEARCH_URL,
+      services.env.REPRICE_ELASTICSEARCH_URL,
       'article',
       [...SCOPE_FIELDS, 'vBucket'],
       count,
@@ -141,6 +138,5 @@ export async function timeArticle(bench: Bench, { env }: Services, processes: Pr
     };
   } finally {
     await Promise.all([admin.disconnect(), producer.disconnect(), consumer.disconnect()]);
-    await cluster.close();
   }
 }

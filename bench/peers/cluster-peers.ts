@@ -12,7 +12,8 @@ export const clusterPeers: Group = {
       );
       await bench.row('article', "the rate job by a plain reading of the article's design", async () => {
         const { timeArticle } = await import('./article.js');
-        return timeArticle(bench, services, processes);
+        const { withCollection } = await import('../clients.js');
+        return withCollection(services, (store) => timeArticle(bench, services, store, processes));
       });
     }),
 };

@@ -3,6 +3,7 @@ import { type Group, restart } from '../bench.js';
 import { timeBulkChanges, timeSingleChanges } from './changes.js';
 import { timeExport } from './export.js';
 import { timeBrand, timeChannel, timeReadsDuringJob, timeTwoSkus, timeTwoSkusDuringJob } from './jobs.js';
+import { runWideRows, WIDE_ROWS } from './wide.js';
 
 export const embedded: Group = {
   name: 'embedded',
@@ -17,6 +18,7 @@ export const embedded: Group = {
     'export',
     'bulk-changes',
     'single-changes',
+    ...WIDE_ROWS,
   ],
   run: (bench) =>
     bench.withEmbedded(catalogueOf(bench.options.prices), async (installation, imported) => {
@@ -45,6 +47,7 @@ export const embedded: Group = {
       await bench.row('single-changes', 'random changes, one a request, 64 clients', () =>
         timeSingleChanges(installation),
       );
+      await runWideRows(bench, installation);
     }),
 };
 
