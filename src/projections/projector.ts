@@ -148,8 +148,8 @@ class Projector {
         this.#stopping.signal.throwIfAborted();
         for (const block of group) {
           const { channel, vBucket } = block;
-          // A damaged block counts as written, so that the projection shows as behind, and says why.
-          const seq = block.readable ? block.info.seq : Number.MAX_SAFE_INTEGER;
+          // A damaged block was written at least once. If it was never sent, the projection is behind.
+          const seq = block.readable ? block.info.seq : 1;
           if (seq > 0) blocks.push({ channel, vBucket, seq });
         }
       }
@@ -172,7 +172,7 @@ class Projector {
         await this.#send();
         this.#closeBreaker();
         await this.#report({ onlyState: true });
-        await clock.sleep(Math.min(lookAt - clock.now(), LOOK_INTERVAL), this.#woken.signal);
+        await clock.sleep(LOOK_INTERVAL, this.#woken.signal);
       } catch (error) {
         if (signal.aborted) return;
         const reason = messageOf(error).slice(0, ERROR_LENGTH);

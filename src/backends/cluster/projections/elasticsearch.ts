@@ -11,7 +11,7 @@ const CHARACTERS_PER_BULK = 2_000_000;
 const BULKS_IN_FLIGHT = 4;
 
 const KEYWORD: estypes.MappingProperty = { type: 'keyword' };
-const AMOUNT: estypes.MappingProperty = { type: 'scaled_float', scaling_factor: 10_000 };
+const AMOUNT: estypes.MappingProperty = { type: 'double' };
 
 /** What a shop filters and sorts on. The other fields are only stored. */
 const MAPPINGS: estypes.MappingTypeMapping = {
