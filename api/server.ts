@@ -6,6 +6,7 @@ import { LIMITS } from '../src/limits.js';
 import { type AccessOptions, controlAccess, isLoopback } from './access.js';
 import type { App, Routes } from './app.js';
 import { serveDocs } from './docs.js';
+import { serveMetrics } from './metrics.js';
 import { sendProblem } from './problems.js';
 import { closeDuringRestore } from './restore-gate.js';
 import { completeQuerySchema, validatorCompiler } from './validation.js';
@@ -45,6 +46,7 @@ export async function buildServer(engine: Engine, access: AccessOptions = {}): P
   });
 
   await serveDocs(app);
+  serveMetrics(app, engine);
   for (const routes of await routeModules()) {
     await app.register(async (context) => routes.register(context as App, engine));
   }
