@@ -2,11 +2,17 @@ import { SCOPE_KEYS } from '../../schemas/scope.js';
 import type { Setting } from '../../schemas/setting.js';
 import { fold } from '../pricing/fold.js';
 
-function searchedText({ name, set, scope, ...fields }: Setting): string {
-  const values = SCOPE_KEYS.flatMap((key) => [scope[key], scope.except?.[key]]);
-  const currencies =
-    'from' in fields ? [fields.from, fields.to] : 'currency' in fields ? [fields.currency] : [];
-  return [name, set, ...currencies, ...values].flat().join('\n');
+function searchedText(setting: Setting): string {
+  const { name, set, scope } = setting;
+  const texts = [name, set, 'currency' in setting ? setting.currency : ''];
+  if (setting.type === 'exchangeRate') texts.push(setting.from, setting.to);
+  for (const conditions of scope.except ? [scope, scope.except] : [scope]) {
+    for (const key of SCOPE_KEYS) {
+      const values = conditions[key];
+      if (values) texts.push(typeof values === 'string' ? values : values.join('\n'));
+    }
+  }
+  return texts.join('\n');
 }
 
 /** Whether a setting has this id, or has this text in its name, its set's name, a currency or its scope. */
