@@ -1,27 +1,10 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 import root, { type Test } from 'tap';
 import { listen } from '../../api/server.js';
+import { launchChromium } from '../support/chromium.js';
 import { type HarnessOptions, startReprice } from '../support/harness.js';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
-
-function findChromium() {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const candidates =
-    process.env.CHROMIUM ?? NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
-  const found = [candidates].flat().find(existsSync);
-  if (found) return found;
-  throw new Error(
-    "The console's tests need Chromium. Install it (on Debian: apt-get install chromium), or set CHROMIUM to its path.",
-  );
-}
-
-const browser: Browser = await chromium.launch({
-  executablePath: findChromium(),
-  args: ['--disable-gpu', '--disable-quic'],
-});
+const browser = await launchChromium();
 root.teardown(() => browser.close());
 
 export const PHONE = { width: 360, height: 740 };

@@ -6,7 +6,7 @@ import { ask } from '../ui/dialog.js';
 import { path, withQuery } from '../url.js';
 import { ApiError, type Call, request } from './client.js';
 
-const API_ADVICE = /\s*[^.]*confirm=true[^.]*\.?$/;
+const API_ADVICE = / Send it with confirm=true.*$/;
 
 /** Whether the guard refused, going by the advice that ends its messages. */
 export function isGuardMessage(message: string): boolean {
@@ -31,7 +31,7 @@ export async function write<Reply>(url: string, call: Call): Promise<Reply | und
       body: impact.histogram ? (
         <PreviewDetails preview={impact as Preview} />
       ) : (
-        <p>{withoutApiAdvice(error.message)}</p>
+        <p>{withoutApiAdvice(error.message)} Applying it also turns the guard off for the file's rows.</p>
       ),
       action: 'Apply anyway',
     });

@@ -12,6 +12,7 @@ import { navigate } from '../router.js';
 import { PreviewCard, usePreview } from '../settings/preview.js';
 import { Button, Form, TextField } from '../ui/controls.js';
 import { ask } from '../ui/dialog.js';
+import { FormFooter } from '../ui/form-footer.js';
 import { Card, Page } from '../ui/page.js';
 import { Failure, Loaded } from '../ui/states.js';
 import { Table } from '../ui/table.js';
@@ -62,15 +63,12 @@ function Editor({ campaign }: { campaign?: Campaign }): VNode {
             onEdit={setEditedIndex}
             onRemove={(index) => setSettings(settings.toSpliced(index, 1))}
           />
-          <Failure error={action.error} />
-          <div class="actions">
-            <Button kind="primary" writes disabled={action.busy || settings.length === 0}>
-              Save the campaign
-            </Button>
-            <a class="button" href={PARENT.href}>
-              Cancel
-            </a>
-          </div>
+          <FormFooter
+            action={action}
+            label="Save the campaign"
+            disabled={settings.length === 0}
+            cancel={PARENT.href}
+          />
         </Form>
       </Card>
       <PreviewCard preview={preview}>

@@ -10,8 +10,9 @@ import { type Route, replaceRoute } from '../router.js';
 import { ScopeEditor } from '../settings/scope-editor.js';
 import { Button, Form, Select } from '../ui/controls.js';
 import { Dialog } from '../ui/dialog.js';
+import { FormFooter } from '../ui/form-footer.js';
 import { Card, Page } from '../ui/page.js';
-import { Empty, Failure } from '../ui/states.js';
+import { Empty } from '../ui/states.js';
 import { ListTable } from '../ui/table.js';
 import { withQuery } from '../url.js';
 import { JOB_COLUMNS, refreshJobs } from './job-parts.js';
@@ -28,13 +29,7 @@ function RecalculateDialog({ onClose }: { onClose: () => void }): VNode {
       <Form onSubmit={() => action.run(start)}>
         <p>Works the prices out again under today's settings. A change of settings does this by itself.</p>
         <ScopeEditor scope={scope} onChange={setScope} />
-        <Failure error={action.error} />
-        <div class="actions end">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button kind="primary" writes disabled={action.busy}>
-            Start the job
-          </Button>
-        </div>
+        <FormFooter action={action} label="Start the job" cancel={onClose} />
       </Form>
     </Dialog>
   );

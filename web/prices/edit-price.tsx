@@ -5,9 +5,9 @@ import type { Price, PriceChangeInput } from '../../schemas/price.js';
 import { request } from '../api/client.js';
 import { useAction } from '../api/use-action.js';
 import { isGuardMessage, withoutApiAdvice } from '../api/write.js';
-import { Button, Form, TextField } from '../ui/controls.js';
+import { Form, TextField } from '../ui/controls.js';
 import { ask, Dialog } from '../ui/dialog.js';
-import { Failure } from '../ui/states.js';
+import { FormFooter } from '../ui/form-footer.js';
 import { withQuery } from '../url.js';
 
 /** Resolves to false where the guard objects and the user backs out. */
@@ -48,13 +48,7 @@ export function EditPrice({ price, onSaved, onClose }: EditPriceProps): VNode {
           <TextField label="Base price" required value={basePrice} onChange={setBasePrice} />
           <TextField label="Cost" placeholder="None" value={cost} onChange={setCost} />
         </div>
-        <Failure error={action.error} />
-        <div class="actions end">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button kind="primary" writes disabled={action.busy}>
-            Save
-          </Button>
-        </div>
+        <FormFooter action={action} label="Save" cancel={onClose} />
       </Form>
     </Dialog>
   );

@@ -2,9 +2,9 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { useAction } from '../api/use-action.js';
 import { writeAndFollow } from '../api/write.js';
-import { Button, Field, Form, TextField } from '../ui/controls.js';
+import { Field, Form, TextField } from '../ui/controls.js';
 import { Dialog } from '../ui/dialog.js';
-import { Failure } from '../ui/states.js';
+import { FormFooter } from '../ui/form-footer.js';
 import { path } from '../url.js';
 
 export function ImportSettings({ onClose }: { onClose: () => void }): VNode {
@@ -44,13 +44,7 @@ export function ImportSettings({ onClose }: { onClose: () => void }): VNode {
           value={set}
           onChange={setSet}
         />
-        <Failure error={action.error} />
-        <div class="actions end">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button kind="primary" writes disabled={action.busy}>
-            Apply
-          </Button>
-        </div>
+        <FormFooter action={action} label="Apply" cancel={onClose} />
       </Form>
     </Dialog>
   );

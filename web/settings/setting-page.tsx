@@ -9,6 +9,7 @@ import { writeAndFollow } from '../api/write.js';
 import type { Route } from '../router.js';
 import { Button, Form } from '../ui/controls.js';
 import { ask } from '../ui/dialog.js';
+import { FormFooter } from '../ui/form-footer.js';
 import { Card, Page } from '../ui/page.js';
 import { Failure, Loaded, Notice } from '../ui/states.js';
 import { path } from '../url.js';
@@ -37,16 +38,13 @@ function Editor({ initial, id }: { initial: SettingForm; id?: number }): VNode {
       <Card title="Setting">
         <Form deliberate onSubmit={() => action.run(apply)}>
           <SettingFields form={form} onChange={setForm} />
-          <Failure error={action.error} />
-          <div class="actions">
-            {/* Nothing is applied before its preview has been shown. */}
-            <Button kind="primary" writes disabled={action.busy || isUntouched || preview.loading}>
-              Apply
-            </Button>
-            <a class="button" href={PARENT.href}>
-              Cancel
-            </a>
-          </div>
+          {/* Nothing is applied before its preview has been shown. */}
+          <FormFooter
+            action={action}
+            label="Apply"
+            disabled={isUntouched || preview.loading}
+            cancel={PARENT.href}
+          />
         </Form>
       </Card>
       <PreviewCard preview={preview}>

@@ -42,7 +42,8 @@ const open = createStore<(Question & { answer(yes: boolean): void }) | undefined
 export function ask(question: Question): Promise<boolean> {
   return new Promise((resolve) => {
     const answer = (yes: boolean): void => {
-      open.set(undefined);
+      // A dialog reports its closing late, when the next question may be open already.
+      if (open.get()?.answer === answer) open.set(undefined);
       resolve(yes);
     };
     open.set({ ...question, answer });
