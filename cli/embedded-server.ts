@@ -29,10 +29,6 @@ const MOST_THREADS = 6;
 /** Every thread takes a share of these. One of each of the other roles is enough. */
 const SHARED_ROLES = ['price-setting-listener', 'task-worker', 'change-consumer'];
 
-export async function runningServerUrl(data: string): Promise<string | undefined> {
-  return holderOf(resolve(data))?.url;
-}
-
 export async function runningServer(data: string): Promise<Holder | undefined> {
   return holderOf(resolve(data));
 }
