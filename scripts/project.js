@@ -39,6 +39,8 @@ function run(command, args, shell = false) {
 
 /** Under `npm install --global` or `npm pack --dry-run`, a nested npm would inherit those flags. */
 function npm(...args) {
+  // npm refuses this one outright in a project, where package.json says which scripts may run.
+  delete process.env.npm_config_allow_scripts;
   run(
     'npm',
     [...args, '--global=false', '--location=project', '--dry-run=false'],
