@@ -6,7 +6,7 @@ import { type ListenOptions, withListenOptions } from '../server-options.js';
 function serveApi(options: DaemonOptions & ListenOptions, command: Command): Promise<void> {
   return runDaemon(options, async (engine) => {
     const { buildServer, listen } = await import('../../api/server.js');
-    const app = await buildServer(engine);
+    const app = await buildServer(engine, { tokens: options.tokens });
     const url = await listen(app, options.host, options.port);
     report(command, { url }, () => `Reprice is listening on ${url}`);
     return { stop: () => app.close() };

@@ -13,6 +13,7 @@ import { reprice, startApi, startDaemon, until } from './processes.js';
 import { readTopic } from './raw-kafka.js';
 import { startSearchProxy } from './search-proxy.js';
 
+const TOKEN = 'a-token-for-this-test';
 const direct = newInstallation();
 const proxy = await startSearchProxy(t, `${direct.REPRICE_ELASTICSEARCH_URL}`);
 const env: any = { ...direct, REPRICE_ELASTICSEARCH_URL: proxy.url };
@@ -23,11 +24,11 @@ t.teardown(() => cluster.close());
 const startTaskWorker = (...flags: string[]) =>
   startDaemon(t, env, 'worker', '--roles', 'task-worker', ...flags);
 const [api, others, firstTaskWorker] = await Promise.all([
-  startApi(t, env),
+  startApi(t, env, '--tokens', `test:write:${TOKEN}`),
   startDaemon(t, env, 'worker', '--roles', 'change-consumer,price-setting-listener,sweeper'),
   startTaskWorker(),
 ]);
-const client = new Client(api.url);
+const client = new Client(api.url, TOKEN);
 const jobNow = (id: string, wait = 0) => client.get<any>(`/v1/jobs/${id}`, { wait });
 // Confirmed, so that the guard makes no look-ups of its own.
 const addMarkup = async (percent: string, scope: object): Promise<any> =>
@@ -50,6 +51,10 @@ await t.test('doctor asks for setup, which is safe to repeat', async (t) => {
   t.match(first, { createdTopics: TOPICS, index: { outcome: 'built' } });
   t.same(await reprice(env, 'setup'), { createdTopics: [], index: { ...first.index, outcome: 'kept' } });
   t.match(await reprice(env, 'doctor'), [{ ok: true }, { ok: true }, { ok: true }]);
+});
+
+await t.test('the API asks for the token that it was given', async (t) => {
+  t.equal((await fetch(`${api.url}/v1/jobs`)).status, 401);
 });
 
 await t.test('a worker refuses a role that does not exist', async (t) => {
