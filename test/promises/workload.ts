@@ -5,12 +5,15 @@ import { PriceTraffic } from './price-traffic.js';
 import type { Random } from './random.js';
 import { RulebookTraffic } from './rulebook-traffic.js';
 
+type Mix = [weight: number, action: () => Promise<void>][];
+
 /** The mixed load of both the simulation and the chaos runs. */
 export class Workload {
   readonly prices: PriceTraffic;
   readonly rulebook: RulebookTraffic;
   readonly #campaigns: CampaignTraffic;
-  readonly #mix: [weight: number, action: () => Promise<void>][];
+  readonly #mix: Mix;
+  #chosen: Mix | undefined;
 
   constructor(
     client: Client,
@@ -30,7 +33,7 @@ export class Workload {
       [1, () => prices.readHistory()],
       [3, () => rulebook.add()],
       [1, () => rulebook.revert()],
-      [2, () => rulebook.addAndRemove()],
+      [4, () => rulebook.addAndRemove()],
       [2, () => rulebook.editOrRemove()],
       [0.5, () => rulebook.replaceSet()],
       [0.5, () => rulebook.recalculate()],
@@ -45,8 +48,16 @@ export class Workload {
     this.#mix.push([3, () => this.#campaigns.add()]);
   }
 
+  /** Leaves only some kinds of call, or with 1 all. In a full mix one write often covers up for another. */
+  narrow(share: number): void {
+    this.#chosen = [
+      this.random.weighted(this.#mix.map((one) => [one[0], one])),
+      ...this.random.some(this.#mix, share),
+    ];
+  }
+
   /** Does one thing that a client might. It never rejects for a fault. */
   act(): Promise<void> {
-    return this.random.weighted(this.#mix)();
+    return this.random.weighted(this.#chosen ?? this.#mix)();
   }
 }

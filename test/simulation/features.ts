@@ -93,7 +93,8 @@ const projection: Feature = {
   prepare(scenario) {
     const { world, random, installation } = scenario;
     // A projector is taken for dead after 20 seconds.
-    world.longestStall = 40 * SECOND;
+    world.longestStall = 60 * SECOND;
+    if (random.chance(0.7)) world.faults.weakStep = /^project/;
     // A projector repairs what it overwrote with older prices, unless it dies first or never hears of it.
     const target = new Target(
       'copy',

@@ -94,7 +94,7 @@ export class Process implements Link {
         return () => reject(error);
       }
     };
-    const fault = downUntil[effect.service] > scheduler.now ? 'refusal' : faults.ofEffect(effect.writes);
+    const fault = downUntil[effect.service] > scheduler.now ? 'refusal' : faults.ofEffect(effect);
     if (fault) this.#trace(effect, `meets a ${fault} in`);
     switch (fault) {
       case undefined:

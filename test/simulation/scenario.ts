@@ -11,7 +11,7 @@ import { Installation } from './installation.js';
 import { unannouncedChanges } from './notices.js';
 import type { World } from './world.js';
 
-const ROUNDS = 4;
+const ROUNDS = 5;
 const PATIENCE_UNDER_FAULTS = 6 * SECOND;
 const PATIENCE_AFTER_FAULTS = 180 * SECOND;
 
@@ -77,7 +77,8 @@ export class Scenario {
   }
 
   async burst(): Promise<void> {
-    for (let left = this.random.between(4, 10); left > 0; left--) {
+    this.workload.narrow(this.random.pick([0.1, 0.4, 1]));
+    for (let left = this.random.between(3, 9); left > 0; left--) {
       this.calls.push(this.workload.act());
       await this.world.scheduler.sleep(this.random.spread(1, 150));
     }

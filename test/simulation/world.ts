@@ -7,7 +7,7 @@ import { Scheduler } from './scheduler.js';
 
 export type Service = 'store' | 'index' | 'bus' | 'target';
 
-const LONGEST_TROUBLE = 5000;
+const LONGEST_TROUBLE = 3000;
 
 /** All that outlives a process: time, the servers, and what goes wrong with them. */
 export class World {
@@ -38,7 +38,7 @@ export class World {
 
   /** How long some trouble lasts: from a blink to well past every time-out. */
   troubleTime(longest = LONGEST_TROUBLE): number {
-    const time = this.random.spread(20, longest);
+    const time = this.random.spread(50, longest);
     this.troubledUntil = Math.max(this.troubledUntil, this.scheduler.now + time);
     return time;
   }
