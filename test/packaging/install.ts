@@ -53,18 +53,21 @@ async function checkServe(cwd: string, command: string, ...args: string[]): Prom
   }
 }
 
-async function checkInstall(folder: string, source: string): Promise<void> {
+/** Packs the source, removes the clone that it came from, and installs the tarball. */
+async function checkInstall(folder: string, sourceOf: (clone: string) => string): Promise<void> {
+  const clone = freshClone(folder);
+  const tarball = run(folder, 'npm', 'pack', '--loglevel=error', sourceOf(clone)).trim();
+  rmSync(clone, { recursive: true });
   const prefix = join(folder, 'prefix');
   run(
     folder,
     'npm',
     'install',
     '--global',
-    '--install-links',
     '--allow-scripts=better-sqlite3',
     '--prefix',
     prefix,
-    source,
+    `./${tarball}`,
   );
   const reprice = join(prefix, 'bin/reprice');
   match(run(folder, reprice, 'demo', '--prices', '2000'), /Repriced 2,000 prices/);
@@ -87,13 +90,8 @@ const WAYS: Record<string, (folder: string) => Promise<void>> = {
     await checkServe(clone, 'npm', 'start', '--');
     equal(run(clone, 'git', 'status', '--short'), '');
   },
-  async pack(folder) {
-    const clone = freshClone(folder);
-    const tarball = run(clone, 'npm', 'pack', '--silent', '--pack-destination', folder).trim();
-    rmSync(clone, { recursive: true });
-    await checkInstall(folder, join(folder, tarball));
-  },
-  git: (folder) => checkInstall(folder, `git+${pathToFileURL(freshClone(folder))}`),
+  pack: (folder) => checkInstall(folder, (clone) => clone),
+  git: (folder) => checkInstall(folder, (clone) => `git+${pathToFileURL(clone)}`),
 };
 
 for (const way of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(WAYS)) {
