@@ -36,16 +36,16 @@ await t.test('removes the parts of a large value along with it, and names one th
   const value = Buffer.alloc(17 << 20, 1);
   const partsOf = async (key: string): Promise<string[]> => JSON.parse(`${(await raw(key))?.bytes}`);
   const present = async (parts: string[]) =>
-    (await Promise.all(parts.map((part) => couchbase.get(part)))).map(Boolean);
+    (await Promise.all(parts.map((part) => couchbase.get(part)))).filter(Boolean).length;
 
   const [cas = null] = await store.write([{ key: 'large', value, cas: null }]);
   const first = await partsOf('large');
   await store.write([{ key: 'large', value, cas }]);
   const second = await partsOf('large');
-  t.same(await present([...first, ...second]), [false, false, true, true]);
+  t.same([await present(first), await present(second)], [0, 5]);
 
   await couchbase.discard(second[0]);
   await t.rejects(store.get(['large']), { code: 'damaged', message: /large/ });
   await store.remove(['large']);
-  t.same(await present(second), [false, false]);
+  t.equal(await present(second), 0);
 });

@@ -9,7 +9,9 @@ import { type Content, type Documents, FORMAT } from './documents.js';
 const CALLS_IN_FLIGHT = 64;
 const POLL_MILLISECONDS = 20;
 /** Couchbase takes documents of up to 20 MiB. */
-const PART_BYTES = 16 * 1024 * 1024;
+const DOCUMENT_BYTES = 16 * 1024 * 1024;
+/** Parts are smaller and go one at a time, so that each fits in a call's time-out on a slow link. */
+const PART_BYTES = 4 * 1024 * 1024;
 const OPENING_BRACE = 0x7b;
 
 /**
@@ -63,7 +65,9 @@ export class CouchbaseStore implements Store {
 
     const parts: string[] = JSON.parse(content.bytes.toString());
     this.knownParts.set(key, { cas, parts });
-    const found = (await Promise.all(parts.map((part) => this.documents.get(part)))).filter((part) => !!part);
+    const found = (await mapConcurrently(parts, 1, (part) => this.documents.get(part))).filter(
+      (part) => !!part,
+    );
     // A part is missing if the value was replaced in the meantime.
     if (found.length < parts.length) return this.read(key, cas);
     return { value: Buffer.concat(found.map((part) => part.content.bytes)), cas };
@@ -100,7 +104,7 @@ export class CouchbaseStore implements Store {
     value: Buffer,
     ttlSeconds?: number,
   ): Promise<{ content: Content; parts: string[] }> {
-    if (value.length <= PART_BYTES) {
+    if (value.length <= DOCUMENT_BYTES) {
       const format = value[0] === OPENING_BRACE ? FORMAT.json : FORMAT.binary;
       return { content: { bytes: value, format }, parts: [] };
     }
