@@ -56,7 +56,7 @@ async function checkServe(cwd: string, command: string, ...args: string[]): Prom
 /** Packs the source, removes the clone that it came from, and installs the tarball. */
 async function checkInstall(folder: string, sourceOf: (clone: string) => string): Promise<void> {
   const clone = freshClone(folder);
-  const tarball = run(folder, 'npm', 'pack', '--loglevel=error', sourceOf(clone)).trim();
+  const tarball = run(folder, 'npm', 'pack', '--silent', sourceOf(clone)).trim();
   rmSync(clone, { recursive: true });
   const prefix = join(folder, 'prefix');
   run(
