@@ -20,8 +20,9 @@ export async function advance(
   change: (progress: JobProgress, now: number) => void = () => undefined,
 ): Promise<JobProgress> {
   const { id } = revision.job;
-  const plan = await engine.plans.of(id);
-  const window = plan ? windowOf(plan, engine.options.window) : 0;
+  let plan = await engine.plans.of(id);
+  // The job may be planned between this read and the swap. Left with no open task, it would never move again.
+  const window = plan ? windowOf(plan, engine.options.window) : SMALLEST_WINDOW;
   let progress = newProgress(engine.clock.now());
   let released: number[] = [];
   let wrote = false;
@@ -37,6 +38,7 @@ export async function advance(
     progress.touchedAt = now;
     return progress;
   });
+  if (progress.planned) plan ??= await engine.plans.of(id);
   if (plan) await emitTasks(engine, id, plan, released);
   if (plan && wrote && progress.endedAt !== null) {
     await writeJobDocument(engine, revision, plan, progress);

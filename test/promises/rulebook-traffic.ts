@@ -66,11 +66,13 @@ export class RulebookTraffic {
     if (job) await this.#change({ method: 'POST', route: '/v1/jobs/:id/revert', params: { id: job.id } });
   }
 
+  /** Often of a job so new that it is planned meanwhile. */
   async pauseAndResume(): Promise<void> {
+    if (this.random.chance(0.5)) await this.recalculate();
     const job = this.#recentJob();
     if (!job) return;
     await this.steer(job.id, 'pause');
-    await this.client.sleep(this.random.spread(10, 1000));
+    await this.client.sleep(this.random.spread(1, 500));
     await this.steer(job.id, 'resume');
   }
 

@@ -37,7 +37,7 @@ export class Workload {
       [2, () => rulebook.editOrRemove()],
       [0.5, () => rulebook.replaceSet()],
       [0.5, () => rulebook.recalculate()],
-      [1, () => rulebook.pauseAndResume()],
+      [2, () => rulebook.pauseAndResume()],
       [0.5, () => rulebook.retry()],
       [2, () => rulebook.readJob()],
     ];

@@ -22,6 +22,7 @@ const WEAK_STEPS = [
   /^index put/,
   /^get block\/\d+\/\d+\//,
   /^swap (job|revision)/,
+  /^get job\/.*\/plan/,
   /^(swap outcome|publish \d+ to notices)/,
   /^(publish \d+ to (submissions|tasks)|commit)/,
 ];
