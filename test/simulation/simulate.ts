@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import { check, describeViolation } from '../promises/check.js';
 import type { History } from '../promises/history.js';
 import { Scenario } from './scenario.js';
@@ -25,15 +26,14 @@ export async function simulate(seed: number, { trace, feature }: RunOptions = {}
   // Stage times are stored with a job's marks, so real ones would decide whether some writes happen.
   const realTime = performance.now;
   performance.now = () => world.scheduler.now;
+  const { history } = scenario;
+  const faults = world.faults.counts;
   try {
     await world.scheduler.run(scenario.play());
+    return { failures: [...check(history).map(describeViolation), ...scenario.errors], history, faults };
+  } catch (error) {
+    return { failures: [`The run could not be checked: ${inspect(error)}`], history, faults };
   } finally {
     performance.now = realTime;
   }
-  const { history, errors } = scenario;
-  return {
-    failures: [...check(history).map(describeViolation), ...errors],
-    history,
-    faults: world.faults.counts,
-  };
 }
