@@ -18,6 +18,8 @@ export const LIMITS = {
   scopeValues: 200_000,
   /** Settings in the rulebook, and so in one batch. */
   settings: 250_000,
+  /** Scheduled and active ones. */
+  campaigns: 10_000,
   /** Items in one page of a list. */
   listItems: 10_000,
   /** Rejected rows that one reply lists. It counts them all. */

@@ -4,7 +4,9 @@ import type { Revision } from '../../schemas/revision.js';
 import type { Engine } from '../engine.js';
 import { RepriceError } from '../errors.js';
 import { newId } from '../ids.js';
+import { LIMITS } from '../limits.js';
 import { guardChange } from '../preview/guard.js';
+import { MOST_CHECKS } from '../rulebook/change-settings.js';
 import { type Caller, type Change, commit } from '../rulebook/commit.js';
 import type { Rulebook } from '../rulebook/rulebook.js';
 import { fireBoundaries } from './boundaries.js';
@@ -12,11 +14,6 @@ import { campaignChange, endsRun, startsRun } from './campaign-change.js';
 import type { CampaignDraft } from './parse-campaign.js';
 import { asOf, campaignTime, existingCampaign, readSavedSettings, statusOf } from './state.js';
 import { storedCampaign, trialChange } from './trial.js';
-
-/** A slow guard must not lose its revision's number to quicker changes for ever. */
-const MOST_CHECKS = 3;
-/** Scheduled and active ones. */
-const MOST_CAMPAIGNS = 10_000;
 
 /** Adds a campaign, or replaces the one with this id. If the clock has it running, it starts at once. */
 export function saveCampaign(
@@ -76,7 +73,7 @@ async function runsAlike(engine: Engine, saved: StoredCampaign, draft: CampaignD
 }
 
 function checkRoom(rulebook: Rulebook): void {
-  if (rulebook.campaigns.filter(({ run }) => run !== null).length < MOST_CAMPAIGNS) return;
-  const limit = MOST_CAMPAIGNS.toLocaleString('en');
+  if (rulebook.campaigns.filter(({ run }) => run !== null).length < LIMITS.campaigns) return;
+  const limit = LIMITS.campaigns.toLocaleString('en');
   throw new RepriceError('limit_exceeded', `At most ${limit} campaigns may be scheduled or active`);
 }

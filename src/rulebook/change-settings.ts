@@ -10,7 +10,7 @@ import type { Rulebook } from './rulebook.js';
  * The guard runs again when another revision takes the number first. It does so only this often, or a
  * change with a slow check could lose to quicker ones for ever.
  */
-const MOST_CHECKS = 3;
+export const MOST_CHECKS: number = 3;
 
 /** Commits a user's change that has a job, if it is confirmed or passes the guard. */
 export async function changeSettings(

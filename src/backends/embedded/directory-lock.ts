@@ -76,10 +76,6 @@ export function lockDirectory(directory: string): DirectoryLock {
   };
 }
 
-export function holderUrl(directory: string): string | undefined {
-  return holderOf(directory)?.url;
-}
-
 /** The server that holds the directory, if one does and is ready. */
 export function holderOf(directory: string): Holder | undefined {
   if (!existsSync(join(directory, ADDRESS_FILE))) return undefined;
