@@ -5,6 +5,7 @@ import type { Cas, Store } from '../ports.js';
 import type { TermTable } from '../pricing/columns.js';
 import { encodeDocument, readDocuments } from '../storage/documents.js';
 import { damaged } from '../storage/format.js';
+import { TextMap } from '../text-map.js';
 
 const PAGE_SIZE = 1024;
 
@@ -26,7 +27,7 @@ export class Terms implements TermTable {
   /** Id 0 means "none", and is stored like any other. */
   readonly #texts: string[] = [''];
   /** Filled only in a process that takes changes in. */
-  readonly #ids: Map<string, number> = new Map();
+  readonly #ids: TextMap<number> = new TextMap();
   #lastPageCas: Cas | null = null;
   #turn: Promise<unknown> = Promise.resolve();
 
@@ -60,8 +61,8 @@ export class Terms implements TermTable {
     return this.#inTurn(async () => {
       for (let missing = [...texts]; ; ) {
         await this.#catchUp();
-        for (let id = this.#ids.size; id < this.size; id++) this.#ids.set(this.#texts[id], id);
-        missing = missing.filter((text) => !this.#ids.has(text));
+        for (let id = this.#ids.size; id < this.size; id++) this.#ids.add(this.#texts[id], id);
+        missing = missing.filter((text) => this.#ids.get(text) === undefined);
         if (missing.length === 0) return;
         if (this.size + missing.length > LIMITS.terms) {
           const limit = LIMITS.terms.toLocaleString('en');

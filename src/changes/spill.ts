@@ -40,13 +40,15 @@ export class Spill {
 
   /** Awaiting this is what makes a slow store slow the sender. */
   async storeFullParts(): Promise<void> {
+    if (!this.#shares.some((held) => held && held.writer.length >= PART_BYTES)) return;
+    // Shares fill at about the same pace, so those that are nearly full join this commit.
     const writes = this.#shares.flatMap((held, share) => {
-      if (!held || held.writer.length < PART_BYTES) return [];
+      if (!held || held.writer.length < 0.75 * PART_BYTES) return [];
       const key = `part/${this.#id}/${share}/${held.parts.length}`;
       held.parts.push(key);
       return { key, value: this.#take(held.writer), cas: null, ttlSeconds: PART_SECONDS };
     });
-    if (writes.length > 0) await this.#store.write(writes);
+    await this.#store.write(writes);
   }
 
   /** The shares that have records or, with `all`, every share. Call `storeFullParts` first. */

@@ -11,6 +11,8 @@ export interface Layout {
   headerCells: string[];
 }
 
+/** The garbage collector copies the rows in hand again and again, so few are. */
+const RUN_LENGTH = 16 * 1024;
 const DELIMITERS = [',', ';', '\t', '|'];
 const SEPARATOR_LINE = /^"?sep=([^"\r\n])"?\s/i;
 
@@ -90,7 +92,9 @@ async function* readRows(text: AsyncIterable<string>, layout: Layout): AsyncGene
     return rows;
   }
 
-  for await (const piece of text) yield take(piece, true);
+  for await (const piece of text) {
+    for (let at = 0; at < piece.length; at += RUN_LENGTH) yield take(piece.slice(at, at + RUN_LENGTH), true);
+  }
   yield take('', false);
 }
 

@@ -27,7 +27,7 @@ export interface ChangeStream {
 
 const CHUNK_ROWS = 4096;
 /** How many pieces of a file may wait for a number that shows its decimal mark. */
-const HELD_PIECES = 64;
+const HELD_PIECES = 512;
 
 function add(chunk: ChangeChunk, result: PriceChange | RejectedRow): void {
   if (isRejected(result)) chunk.rejected.push(result);

@@ -1,11 +1,12 @@
 import { crc32 } from 'node:zlib';
+import { Scratch } from './allocator.js';
 import { checkFormat, damaged, FORMAT } from './format.js';
 
 /*
  * A binary document is "RP", two bytes of format version and a CRC-32 of all the rest, then fields that
  * start on multiples of 8 bytes. Numbers are little-endian.
  *
- * A column of whole numbers takes the smallest of three layouts: one value repeated; one usual value and
+ * A column of whole numbers takes one of three layouts: one value repeated; one usual value and
  * its exceptions; or every value, in the narrowest type that holds them.
  */
 export type Column = Float64Array | Int32Array;
@@ -13,8 +14,8 @@ export type Column = Float64Array | Int32Array;
 const MAGIC = 0x5052;
 const HEADER_BYTES = 8;
 const DENSE_TYPES = [Uint8Array, Uint16Array, Int32Array, Float64Array] as const;
-const CONSTANT = DENSE_TYPES.length;
-const SPARSE = CONSTANT + 1;
+const [UINT8, UINT16, INT32, FLOAT64, CONSTANT, SPARSE] = [0, 1, 2, 3, 4, 5];
+const SAMPLES = 64;
 
 function padded(bytes: number): number {
   return (bytes + 7) & ~7;
@@ -24,17 +25,46 @@ function checksumOf(bytes: Buffer): number {
   return crc32(bytes.subarray(HEADER_BYTES), bytes.readUInt32LE(0));
 }
 
-function narrowestType(least: number, most: number): number {
-  if (least >= 0 && most < 2 ** 16) return most < 2 ** 8 ? 0 : 1;
-  return least >= -(2 ** 31) && most < 2 ** 31 ? 2 : 3;
+/** Compared natively, which is many times faster than a loop. */
+function isConstant({ buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: width }: Column): boolean {
+  const bytes = Buffer.from(buffer, byteOffset, byteLength);
+  return byteLength === 0 || bytes.compare(bytes, width, byteLength, 0, byteLength - width) === 0;
+}
+
+/** False if a value does not fit. */
+function narrow(values: Float64Array, target: Int32Array): boolean {
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if ((value | 0) !== value) return false;
+    target[i] = value;
+  }
+  return true;
+}
+
+/** A guess, from a few of the values. A wrong one costs space or time, nothing else. */
+function usualValue(values: Int32Array): number | undefined {
+  const stride = Math.ceil(values.length / SAMPLES);
+  let candidate = 0;
+  let lead = 0;
+  for (let i = 0; i < values.length; i += stride) {
+    if (lead === 0) candidate = values[i];
+    lead += values[i] === candidate ? 1 : -1;
+  }
+  return lead * stride * 8 >= values.length ? candidate : undefined;
+}
+
+function narrowestType(values: Int32Array): number {
+  let bits = 0;
+  for (let i = 0; i < values.length && bits >>> 16 === 0; i++) bits |= values[i];
+  if (bits >>> 16 !== 0) return INT32;
+  return bits >>> 8 === 0 ? UINT8 : UINT16;
 }
 
 /** Builds one document at a time in memory that it keeps. */
 class BinaryWriter {
   #bytes: Buffer = Buffer.alloc(64 * 1024);
   #length: number = HEADER_BYTES;
-  #exceptionSlots: Int32Array = new Int32Array(0);
-  #exceptionValues: Float64Array = new Float64Array(0);
+  readonly #memory: Scratch = new Scratch();
 
   bytes(value: Uint8Array): void {
     const offset = this.#field(0, value.length, value.length);
@@ -49,45 +79,43 @@ class BinaryWriter {
   }
 
   column(values: Column): void {
-    const { length } = values;
-    // A wrong guess at the usual value costs space, nothing else.
-    const usual = values[0] === values[length >> 1] ? (values[0] ?? 0) : values[length - 1];
-    let exceptions = 0;
-    for (let i = 0; i < length && exceptions * 4 <= length; i++) if (values[i] !== usual) exceptions++;
-    if (exceptions * 4 > length) {
-      this.#dense(values);
+    if (isConstant(values)) {
+      this.#usual(CONSTANT, values[0] ?? 0);
       return;
     }
-    const offset = this.#field(exceptions === 0 ? CONSTANT : SPARSE, exceptions, 8);
-    this.#bytes.writeDoubleLE(usual, offset);
-    if (exceptions > 0) this.#exceptions(values, usual, exceptions);
+    this.#memory.reset();
+    const ints = values instanceof Int32Array ? values : this.#memory.ints(values.length);
+    if (values instanceof Float64Array && !narrow(values, ints)) this.#dense(values, FLOAT64);
+    else if (!this.#sparse(ints)) this.#dense(ints, narrowestType(ints));
   }
 
-  #exceptions(values: Column, usual: number, count: number): void {
-    if (this.#exceptionSlots.length < count) {
-      this.#exceptionSlots = new Int32Array(2 * count);
-      this.#exceptionValues = new Float64Array(2 * count);
-    }
-    const slots = this.#exceptionSlots.subarray(0, count);
-    const unusual = this.#exceptionValues.subarray(0, count);
-    for (let i = 0, found = 0; found < count; i++) {
-      if (values[i] === usual) continue;
-      slots[found] = i;
-      unusual[found++] = values[i];
-    }
-    this.#dense(slots);
-    this.#dense(unusual);
-  }
-
-  #dense(values: Column): void {
-    let least = 0;
-    let most = 0;
+  /** False, with nothing written, unless most values are the same. */
+  #sparse(values: Int32Array): boolean {
+    const usual = usualValue(values);
+    if (usual === undefined) return false;
+    const slots = this.#memory.ints(values.length);
+    const unusual = this.#memory.ints(values.length);
+    let count = 0;
+    // Where the exceptions lie is too random to predict, so finding one is not a branch.
     for (let i = 0; i < values.length; i++) {
       const value = values[i];
-      if (value > most) most = value;
-      else if (value < least) least = value;
+      slots[count] = i;
+      unusual[count] = value;
+      count += ((value ^ usual) | ((0 - (value ^ usual)) | 0)) >>> 31;
     }
-    const layout = narrowestType(least, most);
+    if (count * 5 > values.length * 2) return false;
+    this.#usual(SPARSE, usual);
+    for (const column of [slots.subarray(0, count), unusual.subarray(0, count)])
+      this.#dense(column, narrowestType(column));
+    return true;
+  }
+
+  #usual(layout: number, value: number): void {
+    const offset = this.#field(layout, 0, 8);
+    this.#bytes.writeDoubleLE(value, offset);
+  }
+
+  #dense(values: Column, layout: number): void {
     const Type = DENSE_TYPES[layout];
     const offset = this.#field(layout, values.length, values.length * Type.BYTES_PER_ELEMENT);
     new Type(this.#bytes.buffer as ArrayBuffer, offset, values.length).set(values);
