@@ -25,8 +25,8 @@ export function encodeHead(
 ): Buffer {
   // Mostly zeros, which take no space.
   const saving = memory.floats(info.slots);
-  for (let slot = 0; slot < info.slots; slot++)
-    saving[slot] = columns.regularPrice[slot] - columns.price[slot];
+  const { regularPrice, price } = columns;
+  for (let slot = 0; slot < saving.length; slot++) saving[slot] = regularPrice[slot] - price[slot];
   return encodeBinary((writer) => {
     writer.json([info, recentHistory.length]);
     for (const bytes of [...inline, ...recentHistory]) writer.bytes(bytes);

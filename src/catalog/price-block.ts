@@ -8,6 +8,7 @@ import { NO_PRIOR_PRICE, type StoredResults } from './block.js';
 import type { BlockDraft } from './block-draft.js';
 import { encodeFrame } from './history.js';
 import { setPriorPrices } from './prior-price.js';
+import { recalculated, staleSlots } from './recalculate.js';
 import { encodeOffers } from './segments.js';
 
 export interface PricedBlock {
@@ -25,10 +26,7 @@ interface Differences {
   offersChanged: boolean;
 }
 
-/**
- * Prices every slot of a draft, and finishes it. Pricing is cheap beside loading and writing, so no writer
- * works out which prices the revisions since the stamp could affect.
- */
+/** Brings a draft's prices up to the rulebook, with their history, and finishes it. */
 export async function priceBlock(
   engine: Engine,
   draft: BlockDraft,
@@ -39,30 +37,23 @@ export async function priceBlock(
   const { block, info, memory } = draft;
   const { slots } = inputs.attributes;
   const before = widened(block.results(memory), slots, memory);
+  const stale = staleSlots(rulebook, block.info.stamp, inputs, editedSlots);
+  const { priorPrice, changedAt } = before;
   const after: StoredResults = {
-    state: memory.ints(slots),
-    price: memory.floats(slots),
-    regularPrice: memory.floats(slots),
-    discounts: memory.ints(slots),
-    priorPrice: before.priorPrice,
-    changedAt: before.changedAt,
+    ...recalculated(rulebook, inputs, before, stale, memory),
+    priorPrice,
+    changedAt,
   };
-  rulebook.pricer.price(inputs, after);
   info.stamp = rulebook.revision;
 
-  const { changed, moved, discounted, offersChanged } = compare(before, after, info.seq, memory);
+  const { changed, moved, discounted, offersChanged } = compare(before, after, stale, info.seq, memory);
   for (const slot of editedSlots) after.changedAt[slot] = info.seq;
   if (discounted.length > 0) {
     await setPriorPrices(engine.store, block, discounted, { before, after, now: info.writtenAt });
   }
   if (offersChanged || slots > block.info.slots) draft.setSegment('offers', encodeOffers(after));
   if (moved.length > 0) {
-    const state = memory.ints(moved.length);
-    const price = memory.floats(moved.length);
-    for (let i = 0; i < moved.length; i++) {
-      state[i] = before.state[moved[i]];
-      price[i] = before.price[moved[i]];
-    }
+    const { state, price } = replacedValues(before, moved, memory);
     draft.addHistory(
       encodeFrame({ at: info.writtenAt, revision: info.stamp, slots: moved, state, price }, memory),
     );
@@ -71,25 +62,32 @@ export async function priceBlock(
 }
 
 /** Also brings `changedAt` up to date, and clears the prior prices of discounts that ended. */
-function compare(before: StoredResults, after: StoredResults, seq: number, memory: Allocator): Differences {
+function compare(
+  before: StoredResults,
+  after: StoredResults,
+  slots: readonly number[] | undefined,
+  seq: number,
+  memory: Allocator,
+): Differences {
   const { state, price, regularPrice, discounts, priorPrice, changedAt } = after;
-  const moved = memory.ints(state.length);
+  const { state: oldState, price: oldPrice, regularPrice: oldRegularPrice, discounts: oldDiscounts } = before;
+  const count = slots?.length ?? state.length;
+  const moved = memory.ints(count);
   const discounted: number[] = [];
   let movedCount = 0;
   let changed = 0;
   let offersChanged = false;
-  for (let slot = 0; slot < state.length; slot++) {
-    const priceMoved = price[slot] !== before.price[slot] || state[slot] !== before.state[slot];
+  for (let i = 0; i < count; i++) {
+    const slot = slots ? slots[i] : i;
+    const stateMoved = state[slot] !== oldState[slot];
+    const priceMoved = price[slot] !== oldPrice[slot] || stateMoved;
     if (priceMoved) moved[movedCount++] = slot;
-    if (priceMoved || regularPrice[slot] !== before.regularPrice[slot]) {
+    if (priceMoved || regularPrice[slot] !== oldRegularPrice[slot]) {
       changed++;
       changedAt[slot] = seq;
     }
     // A prior price in another currency would mislead.
-    if (
-      discounts[slot] !== before.discounts[slot] ||
-      (discounts[slot] !== 0 && state[slot] !== before.state[slot])
-    ) {
+    if (discounts[slot] !== oldDiscounts[slot] || (stateMoved && discounts[slot] !== 0)) {
       offersChanged = true;
       changedAt[slot] = seq;
       priorPrice[slot] = NO_PRIOR_PRICE;
@@ -97,6 +95,21 @@ function compare(before: StoredResults, after: StoredResults, seq: number, memor
     }
   }
   return { changed, moved: moved.subarray(0, movedCount), discounted, offersChanged };
+}
+
+function replacedValues(
+  before: StoredResults,
+  slots: Int32Array,
+  memory: Allocator,
+): Pick<StoredResults, 'state' | 'price'> {
+  const { state: oldState, price: oldPrice } = before;
+  const state = memory.ints(slots.length);
+  const price = memory.floats(slots.length);
+  for (let i = 0; i < slots.length; i++) {
+    state[i] = oldState[slots[i]];
+    price[i] = oldPrice[slots[i]];
+  }
+  return { state, price };
 }
 
 export function extended<Values extends Column>(values: Values, target: Values, filler: number): Values {

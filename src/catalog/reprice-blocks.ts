@@ -1,6 +1,7 @@
 import type { Engine } from '../engine.js';
 import type { Stopwatch } from '../stopwatch.js';
 import { priceBlock } from './price-block.js';
+import { needsSkus } from './recalculate.js';
 import { type Rewritten, rewriteBlocks } from './rewrite-blocks.js';
 import type { SegmentName } from './segments.js';
 import type { StoredBlock } from './stored-block.js';
@@ -18,10 +19,9 @@ export async function repriceBlocks(
 ): Promise<Rewritten<number>[]> {
   const rulebook = await engine.rulebooks.forWriting();
   const isBehind = (block: StoredBlock): boolean => block.cas !== null && block.info.stamp < revision;
-  const needsSkus = (block: StoredBlock): boolean => rulebook.pricer.needsSkus(block.channel, block.vBucket);
   const segments = (block: StoredBlock): SegmentName[] => {
     if (!isBehind(block)) return [];
-    return needsSkus(block)
+    return needsSkus(rulebook, block)
       ? ['skus', 'attributes', 'amounts', 'offers']
       : ['attributes', 'amounts', 'offers'];
   };
@@ -38,7 +38,7 @@ export async function repriceBlocks(
         vBucket: block.vBucket,
         attributes: block.attributes(memory),
         amounts: block.amounts(memory),
-        skus: needsSkus(block) ? block.skus(memory) : undefined,
+        skus: needsSkus(rulebook, block) ? block.skus(memory) : undefined,
       });
       return { write, result: changed };
     },

@@ -56,6 +56,7 @@ export async function editBlock(
       continue;
     }
     const tally = emptyTally();
+    batch.records.prefetch(offsets);
     for (const record of offsets) editor.apply(record, submission, guarded, tally);
     if (replaces) editor.removeUnnamed(submission, tally);
     tallies.push([submission, tally]);

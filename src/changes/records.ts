@@ -34,7 +34,7 @@ export class RecordWriter {
     if (this.length + LONGEST_RECORD > this.#bytes.length) this.#grow();
     const view = this.#view;
     const start = this.length;
-    const skuLength = this.#bytes.write(change.sku, start + SKU_AT);
+    const skuLength = this.#text(start + SKU_AT, change.sku);
     let at = start + SKU_AT + skuLength;
     let has = fields | (change.deleted ? DELETED : 0);
     if (change.basePrice !== undefined) {
@@ -86,6 +86,17 @@ export class RecordWriter {
     const records = this.#bytes.subarray(0, this.length);
     this.length = 0;
     return records;
+  }
+
+  /** Returns its length in bytes. A native call costs more than copying a short ASCII text. */
+  #text(at: number, text: string): number {
+    const bytes = this.#bytes;
+    for (let i = 0; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      if (code > 0x7f) return bytes.write(text, at);
+      bytes[at + i] = code;
+    }
+    return text.length;
   }
 
   #float(at: number, value: number): number {
@@ -144,6 +155,18 @@ export class RecordReader {
 
   vBucketAt(start: number): number {
     return this.#view.getUint16(start + 6, true);
+  }
+
+  /**
+   * Pulls records that lie far apart into the processor's cache. In a loop this short, the waits for memory
+   * overlap, where applying the records would wait for each in turn.
+   */
+  prefetch(starts: readonly number[]): void {
+    const { bytes } = this;
+    let seen = 0;
+    for (let i = 0; i < starts.length; i++)
+      seen ^= bytes[starts[i]] ^ bytes[Math.min(starts[i] + 56, bytes.length - 1)];
+    this.fields = seen;
   }
 
   read(start: number): void {

@@ -31,6 +31,7 @@ export class ByteWriter {
   }
 
   phrase({ length, words }: Phrase): void {
+    if (length === 0) return;
     this.#reserve(length + WORD_BYTES);
     const view = this.#view;
     for (let word = 0, to = this.length; word < words.length; word++, to += WORD_BYTES) {

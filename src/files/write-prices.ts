@@ -22,7 +22,7 @@ import {
 import { showsPriorPrice, termsOf, unpricedReason } from './price-of.js';
 
 const FLUSH_BYTES = 128 * 1024;
-const CACHED_TEXTS = 200_000;
+const CACHED_TEXTS = 32_768;
 const COMMA = 44;
 /** 1 for the bytes that neither format escapes, wherever they stand in a SKU. */
 const PLAIN_BYTES = Uint8Array.from({ length: 256 }, (_, byte) =>
@@ -30,17 +30,17 @@ const PLAIN_BYTES = Uint8Array.from({ length: 256 }, (_, byte) =>
 );
 const HYPHEN = 45;
 
-/** The phrase for each number, made once. */
+/** The phrase for each number, kept until another number takes its cell. */
 function encoder<Bytes extends Phrase | null>(encode: (id: number) => Bytes): (id: number) => Bytes {
-  const cache = new Map<number, Bytes>();
+  const ids = new Int32Array(CACHED_TEXTS).fill(-1);
+  const phrases = new Array<Bytes>(CACHED_TEXTS);
   return (id) => {
-    let bytes = cache.get(id);
-    if (bytes === undefined) {
-      if (cache.size >= CACHED_TEXTS) cache.clear();
-      bytes = encode(id);
-      cache.set(id, bytes);
+    const cell = id % CACHED_TEXTS;
+    if (ids[cell] !== id) {
+      ids[cell] = id;
+      phrases[cell] = encode(id);
     }
-    return bytes;
+    return phrases[cell];
   };
 }
 

@@ -2,6 +2,7 @@ import type { Verification } from '../../schemas/maintenance.js';
 import { blocksOfChannels } from '../catalog/catalog.js';
 import { BlockMoved, readHistory } from '../catalog/history.js';
 import { indexUpdateOf } from '../catalog/index-update.js';
+import { resultColumns } from '../catalog/recalculate.js';
 import { SEGMENTS } from '../catalog/segments.js';
 import type { StoredBlock } from '../catalog/stored-block.js';
 import type { BlockRef, IndexUpdate } from '../catalog/types.js';
@@ -9,7 +10,6 @@ import { priceKey } from '../catalog/vbucket.js';
 import type { Engine } from '../engine.js';
 import { isOutage, messageOf } from '../errors.js';
 import { unsettledJobs } from '../jobs/unsettled.js';
-import type { ResultColumns } from '../pricing/columns.js';
 import type { Rulebook } from '../rulebook/rulebook.js';
 import { Scratch } from '../storage/allocator.js';
 
@@ -102,12 +102,7 @@ function checkPrices(
   memory.reset();
   const { channel, vBucket, info } = stored;
   const [skus, attributes, results] = [stored.skus(), stored.attributes(), stored.results(memory)];
-  const right: ResultColumns = {
-    state: memory.ints(info.slots),
-    price: memory.floats(info.slots),
-    regularPrice: memory.floats(info.slots),
-    discounts: memory.ints(info.slots),
-  };
+  const right = resultColumns(info.slots, memory);
   rulebook.pricer.price({ channel, vBucket, skus, attributes, amounts: stored.amounts(memory) }, right);
   report.prices += info.live;
   for (let slot = 0; slot < info.slots; slot++) {

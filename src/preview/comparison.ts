@@ -4,6 +4,7 @@ import type { BlockRef } from '../catalog/types.js';
 import { VBUCKETS } from '../catalog/vbucket.js';
 import { sum } from '../collections.js';
 import type { Engine } from '../engine.js';
+import { selectSlots } from '../pricing/select-slots.js';
 import type { Slice } from '../pricing/slice.js';
 import { type Change, draftRevision, SYSTEM } from '../rulebook/commit.js';
 import type { Rulebook } from '../rulebook/rulebook.js';
@@ -11,7 +12,6 @@ import { Scratch } from '../storage/allocator.js';
 import { ChangeScope } from './change-scope.js';
 import { type PricedSide, priceSide } from './priced-side.js';
 import { inputsOf, type ReadOptions, readBlocks } from './read-blocks.js';
-import { selectSlots } from './select-slots.js';
 
 /** A scope of up to this many prices is never sampled. */
 export const CHECKED_IN_FULL: number = 200_000;

@@ -3,7 +3,9 @@ import type { RememberedRequest, Revision, RulebookSnapshot } from '../../schema
 import type { Setting } from '../../schemas/setting.js';
 import { DAY } from '../clock.js';
 import type { TermTable } from '../pricing/columns.js';
+import type { Matcher } from '../pricing/match.js';
 import { PRICING_VERSION, Pricer } from '../pricing/pricer.js';
+import { RecentScopes } from './recent-scopes.js';
 
 /** After that an ended campaign is only in the audit list. */
 const ENDED_CAMPAIGN_DAYS = 90;
@@ -21,10 +23,12 @@ export const EMPTY_RULEBOOK: RulebookSnapshot = {
 export class Rulebook {
   readonly snapshot: RulebookSnapshot;
   readonly #terms: TermTable;
+  readonly #recent: RecentScopes;
   #pricer: Pricer | undefined;
   #byId: Map<number, Setting> | undefined;
 
-  constructor(snapshot: RulebookSnapshot, terms: TermTable) {
+  constructor(snapshot: RulebookSnapshot, terms: TermTable, recent: RecentScopes = new RecentScopes(terms)) {
+    this.#recent = recent;
     this.snapshot = snapshot;
     this.#terms = terms;
   }
@@ -46,6 +50,11 @@ export class Rulebook {
   get pricer(): Pricer {
     this.#pricer ??= new Pricer(this.settings, this.#terms);
     return this.#pricer;
+  }
+
+  /** Matches at least the prices that could differ from those under an earlier revision. Undefined if any could. */
+  affectedSince(revision: number): Matcher | undefined {
+    return revision > this.revision ? undefined : this.#recent.ofLast(this.revision - revision);
   }
 
   setting(id: number): Setting | undefined {
@@ -83,7 +92,7 @@ export class Rulebook {
       ),
       requests: requests.filter(({ at }) => at > last.at - DAY),
     };
-    const next = new Rulebook(snapshot, this.#terms);
+    const next = new Rulebook(snapshot, this.#terms, this.#recent.after(revisions));
     if (changes.size === 0) next.#pricer = this.#pricer;
     return next;
   }

@@ -1,6 +1,6 @@
-import type { PricingInputs, TermLists } from '../pricing/columns.js';
 import type { Allocator } from '../storage/allocator.js';
 import type { Column } from '../storage/binary.js';
+import type { PricingInputs, TermLists } from './columns.js';
 
 /** A block of only these slots, so that a narrow change prices a few prices and not all their neighbours. */
 export function selectSlots(
