@@ -20,9 +20,10 @@ const WEAK_STEPS = [
   /^swap block/,
   /^swap block/,
   /^index put/,
-  /^get block\/\d+\/\d+\//,
+  /^get block/,
   /^swap (job|revision)/,
   /^get job\/.*\/plan/,
+  /^get revision/,
   /^(swap outcome|publish \d+ to notices)/,
   /^(publish \d+ to (submissions|tasks)|commit)/,
 ];

@@ -22,8 +22,8 @@ export interface Feature {
 
 /** No client changes its prices, so its block can be damaged and then put back as it was. */
 export const ARCHIVE: CatalogueBlock = blockOf('archive', 7, 3);
-/** Its SKUs are long, so that they fill stored parts quickly. */
-export const BULK: CatalogueBlock = blockOf('web', 135, 3, true);
+/** Its SKUs are long, so that they soon fill a segment, or a stored part. */
+export const BULK: CatalogueBlock = blockOf('web', 135, 20, true);
 
 const damage: Feature = {
   name: 'damage',
@@ -55,6 +55,33 @@ const largeImport: Feature = {
   name: 'large import',
   share: 0.03,
   play: ({ calls, workload }) => void calls.push(workload.prices.importAtLength(BULK.keys)),
+};
+
+/** Each new price replaces a segment under its block's readers. */
+const growingBlock: Feature = {
+  name: 'growing block',
+  share: 0.04,
+  async play({ world, random, calls, workload: { prices } }) {
+    world.faults.weakStep = /^get block/;
+    for (const key of BULK.keys) {
+      calls.push(prices.import([key]), prices.read(BULK.keys[0]));
+      await world.scheduler.sleep(random.spread(10, 200));
+    }
+  },
+};
+
+/** Jobs are paused and resumed while their planning waits for the index. */
+const earlyPauses: Feature = {
+  name: 'early pauses',
+  share: 0.04,
+  async play({ world, calls, workload }) {
+    world.faults.weakStep = /^get job/;
+    world.downUntil.index = world.scheduler.now + 600;
+    for (let i = 0; i < 10; i++) {
+      calls.push(workload.rulebook.pauseAndResume());
+      await world.scheduler.sleep(40);
+    }
+  },
 };
 
 const fullSync: Feature = {
@@ -119,7 +146,7 @@ const projection: Feature = {
     }
   },
   play({ random, installation, calls }) {
-    if (!random.chance(0.3)) return;
+    if (random.chance(0.3)) return;
     const rebuild = installation.runCommand('reproject', (engine) =>
       rebuildProjection(engine, 'copy').catch((error) => {
         if (!(error instanceof RepriceError && error.code === 'not_found')) throw error;
@@ -133,6 +160,8 @@ export const FEATURES: Feature[] = [
   damage,
   campaigns,
   largeImport,
+  growingBlock,
+  earlyPauses,
   fullSync,
   cleanUp,
   indexRebuild,

@@ -110,7 +110,9 @@ export class Process implements Link {
         this.after(0, random.chance(0.7) ? () => apply()() : apply());
         return;
       case 'slow':
-        scheduler.after(this.world.troubleTime(), () => this.after(0, apply()));
+        // On its way there, or on its way back with what has since gone stale.
+        if (random.chance(0.5)) scheduler.after(this.world.troubleTime(), () => this.after(0, apply()));
+        else this.after(this.world.troubleTime(), apply());
         return;
       case 'outage':
         downUntil[effect.service] = scheduler.now + this.world.troubleTime(2000);
