@@ -81,7 +81,7 @@ export class StoredBlock implements BlockRef {
   }
 
   segmentKey(id: number): string {
-    return `${this.key}/${id.toString(36)}`;
+    return `${this.key}/${id}`;
   }
 
   /** Undefined for a segment that was never written. */

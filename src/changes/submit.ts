@@ -58,16 +58,18 @@ export async function submitChanges(
   };
   const tally = emptyTally();
   let rows = 0;
+  let unnamedRow: number | undefined;
   let shares: SpilledShare[];
   try {
     for await (const chunk of chunks) {
       rows += chunk.changes.length + chunk.rejected.length;
+      unnamedRow ??= chunk.rejected.find(({ sku }) => sku === undefined)?.row;
       await encodeChunk(engine, encoder, chunk, tally, replace);
       await spill.storeFullParts();
     }
     shares = spill.finish(replace !== undefined);
     stopwatch.lap('read');
-    if (replace !== undefined && !confirm && !dryRun) await guardSync(engine, shares, template);
+    if (replace !== undefined && !confirm && !dryRun) await guardSync(engine, shares, template, unnamedRow);
     const request = dryRun ? undefined : options.request?.();
     if (request) template = { ...template, id: await claim(engine, request), outcomeSeconds: DAY / SECOND };
   } catch (error) {
@@ -124,13 +126,18 @@ async function guardSync(
   engine: Engine,
   shares: readonly SpilledShare[],
   template: SubmissionTemplate,
+  unnamedRow: number | undefined,
 ): Promise<void> {
   const trial = { ...template, id: `${template.id}/trial`, dryRun: true, keepParts: true };
   const { removed, kept } = (await send(engine, shares, trial)).tally;
-  if (removed <= GUARDED_REMOVAL * (removed + kept)) return;
+  const isTooMany = removed > GUARDED_REMOVAL * (removed + kept);
+  if (!isTooMany && (removed === 0 || unnamedRow === undefined)) return;
+  const objection = isTooMany
+    ? 'over 10%'
+    : `and row ${unnamedRow}, which cannot be read, may have meant one of them`;
   throw new RepriceError(
     'guard',
-    `This sync would remove ${removed} of the ${removed + kept} prices of channel "${template.replace}", over 10%. Nothing was applied. Send it with confirm=true if that is meant.`,
+    `This sync would remove ${removed} of the ${removed + kept} prices of channel "${template.replace}", ${objection}. Nothing was applied. Send it with confirm=true if that is meant.`,
     { extra: { impact: { removed, total: removed + kept } } },
   );
 }

@@ -13,9 +13,7 @@ export function detached<Value>(value: Value): Value {
  * Works out each distinct text once, in bounded memory. It forgets everything when full: on this
  * path, an LRU's bookkeeping would cost as much as the work that it saves.
  */
-export function memoize<Value extends NonNullable<unknown> | null>(
-  compute: (text: string) => Value,
-): (text: string) => Value {
+export function memoize<Value>(compute: (text: string) => Value): (text: string) => Value {
   let entries = new TextMap<Value>();
   let characters = 0;
   return (text) => {

@@ -141,6 +141,20 @@ t.test('a full sync removes what it does not name, within the guard', async (t) 
   });
 });
 
+t.test('a sync with a row that names no price removes nothing unconfirmed', async (t) => {
+  const reprice = await startReprice(t);
+  await reprice.addPrices(manyPrices(20));
+  const cutOff = manyPrices(20)
+    .map((price) => JSON.stringify(price))
+    .join('\n')
+    .slice(0, -25);
+  const reply = await reprice.call('POST', '/v1/prices?replace=true&channel=web', cutOff, {
+    'content-type': 'application/x-ndjson',
+  });
+  t.match(reply, { status: 409, body: { detail: /row 20, which cannot be read/ } });
+  t.equal((await reprice.price('S19')).price, '100.00');
+});
+
 t.test('a file that turns out broken applies none of its rows', async (t) => {
   const reprice = await startReprice(t);
   const rows = manyPrices(9000)
