@@ -1,12 +1,13 @@
 import type { Setting } from '../../schemas/setting.js';
 import type { BlockRef } from '../catalog/types.js';
+import { vBucketOf } from '../catalog/vbucket.js';
 import { groupBy } from '../collections.js';
 import type { Engine } from '../engine.js';
 import { Matcher } from '../pricing/match.js';
 import { Rule } from '../pricing/rule.js';
 import { BlockScan, type ScannedBlock } from '../pricing/scopes/block-scan.js';
 import { ScopeIndex } from '../pricing/scopes/scope-index.js';
-import { type Selector, selectsByTerm } from '../pricing/selector.js';
+import { fewSkusOf, type Selector, selectsByTerm } from '../pricing/selector.js';
 import { selectorsOf } from '../rulebook/revision-selectors.js';
 
 /** Enough blocks to judge the rest by. */
@@ -47,7 +48,10 @@ export class ChangeScope {
 
   /** The blocks that may hold its prices. */
   async blocksIn(vBuckets: readonly number[], channels: readonly string[]): Promise<BlockRef[]> {
+    const skus = fewSkusOf(this.selectors);
+    const named = skus && new Set(channels.flatMap((channel) => skus.map((sku) => vBucketOf(channel, sku))));
     const pages = vBuckets
+      .filter((vBucket) => named?.has(vBucket) ?? true)
       .map((vBucket) => ({
         vBucket,
         channels: channels.filter((channel) => this.#matcher.coverage(channel, vBucket) !== 'none'),

@@ -7,6 +7,11 @@ import type { Slice } from './slice.js';
 
 /** So far above every limit that no rounding brings it back, yet low enough for sums to stay exact. */
 const FAR_TOO_HIGH = 4e15;
+/** Most estimates are far from a boundary, and round without the cost of finding their denominator. */
+const UNKNOWN_DENOMINATOR = Number.POSITIVE_INFINITY;
+
+const HALF_UP = { estimate: estimateHalfUp, exact: halfUp };
+const CEILING = { estimate: estimateCeiling, exact: ceiling };
 
 /** `(amount × rate × margin + fee) × (1 + tax/100)` after each operation, in ten-thousandths. */
 export function exactGross(
@@ -33,31 +38,33 @@ export function calculateGross(
   costs: Float64Array,
 ): void {
   const { from, rows, markets, markup, floor, fee, tax, grossPrice, least } = slice;
-  const { factor, denominator, amount } = table;
+  const { factor, amount } = table;
   for (let row = 0; row < rows; row++) {
-    const { conversion, unit } = markets[row];
+    const { conversion, perUnit } = markets[row];
     if (conversion === undefined) continue;
-    const taxRule = scopeOfMatch(tax[row]);
-    const scale = factor[taxRule] / unit;
-    const shared = conversion.denominator * denominator[taxRule] * unit;
-    const feeAmount = amount[scopeOfMatch(fee[row])];
+    const scale = factor[scopeOfMatch(tax[row])] * perUnit;
+    const rate = conversion.value * scale;
+    const feeAmount = amount[scopeOfMatch(fee[row])] * scale;
 
     const basePrice = basePrices[from + row];
     const markupRule = scopeOfMatch(markup[row]);
-    const estimate = (basePrice * conversion.value * factor[markupRule] + feeAmount) * scale;
-    const rounded = estimateHalfUp(estimate, shared * denominator[markupRule]);
-    grossPrice[row] = rounded;
-    if (rounded === UNDECIDED)
-      grossPrice[row] = roundExactly(slice, table, row, basePrice, markupRule, halfUp);
+    const estimate = basePrice * rate * factor[markupRule] + feeAmount;
+    const rounded = estimateHalfUp(estimate, UNKNOWN_DENOMINATOR);
+    grossPrice[row] =
+      rounded === UNDECIDED ? settle(slice, table, row, basePrice, markupRule, estimate, HALF_UP) : rounded;
 
     const cost = costs[from + row];
-    least[row] = 0;
-    if (floor[row] === NONE || cost === NO_COST) continue;
+    if (floor[row] === NONE || cost === NO_COST) {
+      least[row] = 0;
+      continue;
+    }
     const floorRule = scopeOfMatch(floor[row]);
-    const leastEstimate = (cost * conversion.value * factor[floorRule] + feeAmount) * scale;
-    const roundedUp = estimateCeiling(leastEstimate, shared * denominator[floorRule]);
-    least[row] = roundedUp;
-    if (roundedUp === UNDECIDED) least[row] = roundExactly(slice, table, row, cost, floorRule, ceiling);
+    const leastEstimate = cost * rate * factor[floorRule] + feeAmount;
+    const roundedUp = estimateCeiling(leastEstimate, UNKNOWN_DENOMINATOR);
+    least[row] =
+      roundedUp === UNDECIDED
+        ? settle(slice, table, row, cost, floorRule, leastEstimate, CEILING)
+        : roundedUp;
   }
 }
 
@@ -69,20 +76,24 @@ export function isUnderCost(slice: Slice, table: RuleTable, row: number, cost: n
   const tax = scopeOfMatch(slice.tax[row]);
   const estimate =
     ((cost * conversion.value + table.amount[scopeOfMatch(slice.fee[row])]) * table.factor[tax]) / unit;
-  const least = estimateCeiling(estimate, conversion.denominator * table.denominator[tax] * unit);
-  return (
-    slice.price[row] < (least === UNDECIDED ? roundExactly(slice, table, row, cost, NONE, ceiling) : least)
-  );
+  return slice.price[row] < settle(slice, table, row, cost, NONE, estimate, CEILING);
 }
 
-function roundExactly(
+/** Rounds an estimate that may be near a boundary: by its denominator if that decides, or else by fractions. */
+function settle(
   slice: Slice,
   table: RuleTable,
   row: number,
   amount: number,
   marginRule: number,
-  round: (value: Fraction) => bigint,
+  estimate: number,
+  round: typeof HALF_UP,
 ): number {
+  const { conversion = ONE, unit } = slice.markets[row];
+  const { denominator } = table;
+  const shared = conversion.denominator * denominator[scopeOfMatch(slice.tax[row])] * unit;
+  const rounded = round.estimate(estimate, shared * denominator[marginRule]);
+  if (rounded !== UNDECIDED) return rounded;
   const { withTax } = exactGross(slice, table, row, amount, table.rules[marginRule].factor);
-  return Math.min(Number(round(times(withTax, inverse(whole(slice.markets[row].unit))))), FAR_TOO_HIGH);
+  return Math.min(Number(round.exact(times(withTax, inverse(whole(unit))))), FAR_TOO_HIGH);
 }

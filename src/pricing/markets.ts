@@ -13,6 +13,8 @@ export interface Market {
   readonly conversion: Conversion | undefined;
   /** Ten-thousandths in a minor unit of the selling currency. */
   readonly unit: number;
+  /** Its inverse, since multiplying is quicker than dividing. */
+  readonly perUnit: number;
   /** The lowest price that is too high, in minor units. */
   readonly limit: number;
   /** By role, the best of the matches that all of the channel has. */
@@ -30,7 +32,16 @@ function marketOf(
 ): Market {
   const perMajor = minorPerMajor(currency);
   const limit = AMOUNT_LIMIT * perMajor;
-  return { baseCurrency, currency, conversion, unit: 10_000 / perMajor, limit, winners, discounts };
+  return {
+    baseCurrency,
+    currency,
+    conversion,
+    unit: 10_000 / perMajor,
+    perUnit: perMajor / 10_000,
+    limit,
+    winners,
+    discounts,
+  };
 }
 
 /** That of removed prices. */

@@ -1,6 +1,8 @@
 import { SCOPE_KEYS, type Scope, type ScopeKey } from '../../schemas/scope.js';
 import { fold, foldCategory } from './fold.js';
 
+const FEW_SKUS = 200;
+
 export type Conditions = { [Key in ScopeKey]?: string[] };
 
 /** A scope in the form that it is compared in: every value in a list, folded, and there once. */
@@ -15,6 +17,12 @@ export const COMPARED_FORM: Record<ScopeKey, (value: string) => string> = {
   tag: fold,
   sku: (value) => value.trim(),
 };
+
+/** The SKUs that the selectors are confined to, if each names some and they are few. */
+export function fewSkusOf(selectors: readonly Selector[]): string[] | undefined {
+  const isFew = selectors.every(({ sku }) => sku && sku.length * selectors.length <= FEW_SKUS);
+  return isFew ? selectors.flatMap(({ sku = [] }) => sku) : undefined;
+}
 
 export function selectorOf(scope: Scope): Selector {
   const selector: Selector = conditionsOf(scope);

@@ -1,9 +1,10 @@
 import { Catalog } from '../../catalog/catalog.js';
 import type { StoredBlock } from '../../catalog/stored-block.js';
 import type { BlockRef, IndexUpdate, Selector } from '../../catalog/types.js';
-import { VBUCKETS } from '../../catalog/vbucket.js';
+import { VBUCKETS, vBucketOf } from '../../catalog/vbucket.js';
 import type { Counts, Page, PriceIndex, Store } from '../../ports.js';
 import { Matcher } from '../../pricing/match.js';
+import { fewSkusOf } from '../../pricing/selector.js';
 import { Scratch } from '../../storage/allocator.js';
 import type { Database } from './database.js';
 import type { Statement } from './sqlite.js';
@@ -98,12 +99,23 @@ export class SqliteIndex implements PriceIndex {
     const search = await this.#searchFor(selectors);
     const isNamed = (channel: string): boolean =>
       selectors.some((selector) => selector.channel?.includes(channel) ?? true);
-    for (const channel of (await this.#catalog.channels.list()).filter(isNamed)) {
-      const summaries = (): Summary[] =>
-        this.#summariesOf
-          .all(channel)
-          .map(([vBucket, prices, filterId]) => ({ channel, vBucket, prices, filterId }));
-      for (const { vBucket, prices } of await this.#select(search, summaries)) {
+    const channels = (await this.#catalog.channels.list()).filter(isNamed);
+    const skus = fewSkusOf(selectors);
+    const blocksOfSkus = (channel: string): Page[] =>
+      [...new Set(skus?.map((sku) => vBucketOf(channel, sku)))].map((vBucket) => ({
+        vBucket,
+        channels: [channel],
+      }));
+    const readers = skus
+      ? [(): Summary[] => this.#summariesIn(channels.flatMap(blocksOfSkus))]
+      : channels.map(
+          (channel) => (): Summary[] =>
+            this.#summariesOf
+              .all(channel)
+              .map(([vBucket, prices, filterId]) => ({ channel, vBucket, prices, filterId })),
+        );
+    for (const readSummaries of readers) {
+      for (const { channel, vBucket, prices } of await this.#select(search, readSummaries)) {
         counts.byVBucket[vBucket] += prices;
         counts.byChannel.set(channel, (counts.byChannel.get(channel) ?? 0) + prices);
       }
@@ -112,19 +124,21 @@ export class SqliteIndex implements PriceIndex {
   }
 
   async findBlocks(selectors: readonly Selector[], pages: readonly Page[]): Promise<BlockRef[]> {
-    const summaries = (): Summary[] =>
-      pages.flatMap(({ vBucket, channels }) =>
-        channels.map((channel) => {
-          const [prices = 0, filterId = 0] = this.#summary.get(channel, vBucket) ?? [];
-          return { channel, vBucket, prices, filterId };
-        }),
-      );
-    const selected = await this.#select(await this.#searchFor(selectors), summaries);
+    const selected = await this.#select(await this.#searchFor(selectors), () => this.#summariesIn(pages));
     return [
       ...new Map(
         selected.map(({ channel, vBucket }) => [`${vBucket}/${channel}`, { channel, vBucket }]),
       ).values(),
     ];
+  }
+
+  #summariesIn(pages: readonly Page[]): Summary[] {
+    return pages.flatMap(({ vBucket, channels }) =>
+      channels.map((channel) => {
+        const [prices = 0, filterId = 0] = this.#summary.get(channel, vBucket) ?? [];
+        return { channel, vBucket, prices, filterId };
+      }),
+    );
   }
 
   async #searchFor(selectors: readonly Selector[]): Promise<Search> {
