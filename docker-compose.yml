@@ -37,7 +37,13 @@ services:
     ports: ["127.0.0.1:8080:8080"]
     healthcheck:
       <<: *patience
-      test: [CMD, node, -e, "fetch('http://127.0.0.1:8080/health').then((reply) => process.exit(reply.ok ? 0 : 1))"]
+      test:
+        [
+          CMD,
+          node,
+          -e,
+          "fetch('http://127.0.0.1:8080/health').then((reply) => process.exit(reply.ok ? 0 : 1))",
+        ]
 
   worker:
     <<: *daemon

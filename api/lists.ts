@@ -28,3 +28,16 @@ export function numericCursor({ cursor }: ListQuery, start: number): number {
   if (!/^\d{1,15}$/.test(cursor)) throw invalidCursor();
   return Number(cursor);
 }
+
+/** For a short list that is sorted by name. It comes whole unless a limit is asked for. */
+export function pageByName<Item extends { name: string }>(
+  items: readonly Item[],
+  { limit = items.length, cursor = '' }: ListQuery,
+): Promise<List<Item>> {
+  return pageOf(
+    items,
+    { limit },
+    ({ name }) => name,
+    ({ name }) => name >= cursor,
+  );
+}

@@ -1,9 +1,6 @@
-import { type Static, type TNull, type TSchema, type TUnion, Type } from '@sinclair/typebox';
+import { type Static, Type } from '@sinclair/typebox';
+import { nullable } from './nullable.js';
 import { StageTimes } from './stages.js';
-
-function Nullable<Schema extends TSchema>(schema: Schema, description?: string): TUnion<[Schema, TNull]> {
-  return Type.Union([schema, Type.Null()], { description });
-}
 
 export const JobType = Type.Union([
   Type.Literal('PriceSetting'),
@@ -32,14 +29,14 @@ export const Job = Type.Object(
     status: JobStatus,
     message: Type.Optional(Type.String({ description: 'Why the job did nothing, or failed.' })),
     createdAt: Type.String(),
-    endedAt: Nullable(Type.String()),
+    endedAt: nullable(Type.String()),
     tasks: Type.Object({ total: Type.Integer(), done: Type.Integer(), failed: Type.Integer() }),
     prices: Type.Object({
       total: Type.Integer({ description: 'Prices in the scope.' }),
       changed: Type.Integer({ description: "Prices that this job's tasks moved." }),
     }),
-    etaSeconds: Nullable(Type.Number()),
-    pricesPerSecond: Nullable(Type.Number()),
+    etaSeconds: nullable(Type.Number()),
+    pricesPerSecond: nullable(Type.Number()),
     stages: StageTimes,
     vBuckets: Type.Optional(
       Type.String({
@@ -68,7 +65,7 @@ export const Task = Type.Object({
   page: Type.Integer(),
   status: TaskStatus,
   attempts: Type.Integer({ description: 'Failed tries of a task that is not done.' }),
-  error: Nullable(Type.String()),
+  error: nullable(Type.String()),
 });
 export type Task = Static<typeof Task>;
 
@@ -85,13 +82,13 @@ export type JobPlan = Static<typeof JobPlan>;
 export const TaskFailure = Type.Object({
   attempts: Type.Integer(),
   error: Type.String(),
-  retryAt: Nullable(Type.Integer(), 'Null once its tries are used up.'),
+  retryAt: nullable(Type.Integer(), 'Null once its tries are used up.'),
 });
 export type TaskFailure = Static<typeof TaskFailure>;
 
 export const JobProgress = Type.Object(
   {
-    planned: Nullable(Type.Object({ at: Type.Integer(), tasks: Type.Integer(), prices: Type.Integer() })),
+    planned: nullable(Type.Object({ at: Type.Integer(), tasks: Type.Integer(), prices: Type.Integer() })),
     paused: Type.Boolean(),
     released: Type.Integer({ description: 'Tasks are numbered, and go on the bus in that order.' }),
     open: Type.Array(Type.Integer(), { description: 'Tasks on the bus that have no outcome yet.' }),
@@ -100,7 +97,7 @@ export const JobProgress = Type.Object(
     changed: Type.Integer(),
     stages: StageTimes,
     touchedAt: Type.Integer(),
-    endedAt: Nullable(Type.Integer()),
+    endedAt: nullable(Type.Integer()),
   },
   {
     description:

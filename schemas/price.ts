@@ -1,8 +1,5 @@
-import { type Static, type TNull, type TSchema, type TUnion, Type } from '@sinclair/typebox';
-
-function nullable<Value extends TSchema>(value: Value, description?: string): TUnion<[Value, TNull]> {
-  return Type.Union([value, Type.Null()], description === undefined ? {} : { description });
-}
+import { type Static, Type } from '@sinclair/typebox';
+import { nullable } from './nullable.js';
 
 const AmountInput = Type.Union([Type.String(), Type.Number()], {
   description: 'Before tax, in `baseCurrency`. At least 0 and under 10^11; kept to 4 decimals.',

@@ -5,13 +5,14 @@ import { ImportResult, RejectedChange } from '../../schemas/changes.js';
 import { ImportQuery, PriceChangeInput } from '../../schemas/price.js';
 import { findPrice } from '../../src/catalog/read-prices.js';
 import { rejectedChanges } from '../../src/changes/rejected.js';
-import { submitChanges } from '../../src/changes/submit.js';
+import { submitChanges, wasSubmitted } from '../../src/changes/submit.js';
 import type { Engine } from '../../src/engine.js';
 import { RepriceError } from '../../src/errors.js';
 import { defaultsOf } from '../../src/files/fields.js';
 import { readChanges } from '../../src/files/read-changes.js';
+import { fold } from '../../src/pricing/fold.js';
 import type { App } from '../app.js';
-import { idempotencyOf } from '../caller.js';
+import { callerOf, idempotencyOf } from '../caller.js';
 import { numericCursor, pageOf } from '../lists.js';
 import { bodyOf, contentTypeOf, streamBodies } from '../streams.js';
 import { documentedOnly } from '../validation.js';
@@ -66,16 +67,20 @@ export function register(app: App, engine: Engine): void {
   app.delete(
     '/v1/prices/:channel/:sku',
     { schema: { tags, summary: 'Remove a price', params: PriceParams, querystring: RemovalQuery } },
-    async ({ params, query }, reply) => {
-      const { block, slot } = await findPrice(engine, params.channel, params.sku);
+    async (request, reply) => {
+      const { params, query } = request;
+      const idempotent = callerOf(request).request;
+      if (!(await wasSubmitted(engine, idempotent))) await findPrice(engine, params.channel, params.sku);
       const removal = {
         row: 1,
-        channel: block.channel,
-        sku: block.skus.at(slot),
+        channel: fold(params.channel),
+        sku: params.sku.trim(),
         deleted: true,
         version: query.version,
       };
-      const { errors, ignored } = await submitChanges(engine, [{ changes: [removal], rejected: [] }]);
+      const { errors, ignored } = await submitChanges(engine, [{ changes: [removal], rejected: [] }], {
+        request: () => idempotent,
+      });
       if (errors.length > 0) throw new RepriceError('damaged', errors[0].reason);
       if (ignored > 0)
         throw new RepriceError(

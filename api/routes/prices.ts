@@ -2,6 +2,7 @@ import {
   ChannelCount,
   ExportQuery,
   ListOf,
+  ListQuery,
   PriceCounts,
   PriceListQuery,
   PriceParams,
@@ -18,7 +19,7 @@ import type { Counts } from '../../src/ports.js';
 import { selectorOf } from '../../src/pricing/selector.js';
 import { parseScope } from '../../src/rulebook/parse-setting.js';
 import type { App } from '../app.js';
-import { invalidCursor, pageOf } from '../lists.js';
+import { invalidCursor, pageByName, pageOf } from '../lists.js';
 import { replyStream } from '../streams.js';
 
 const tags = ['prices'];
@@ -114,15 +115,14 @@ export function register(app: App, engine: Engine): void {
       schema: {
         tags,
         summary: 'List the channels that have prices',
+        querystring: ListQuery,
         response: { 200: ListOf(ChannelCount) },
       },
     },
-    async () => {
+    async ({ query }) => {
       const { byChannel } = await count(engine, {});
-      return {
-        items: [...byChannel.keys()].sort().map((name) => ({ name, prices: byChannel.get(name) })),
-        next: null,
-      };
+      const channels = [...byChannel.keys()].sort().map((name) => ({ name, prices: byChannel.get(name) }));
+      return pageByName(channels, query);
     },
   );
 }

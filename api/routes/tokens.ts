@@ -1,7 +1,8 @@
 import { Type } from '@sinclair/typebox';
-import { ListOf } from '../../schemas/api.js';
+import { ListOf, ListQuery } from '../../schemas/api.js';
 import { Identity, NewToken, Token } from '../../schemas/token.js';
 import type { App } from '../app.js';
+import { pageByName } from '../lists.js';
 
 const tags = ['access'];
 
@@ -17,13 +18,14 @@ export function register(app: App): void {
 
   app.get(
     '/v1/tokens',
-    { schema: { tags, summary: 'List tokens', response: { 200: ListOf(Token) } } },
-    async () => {
+    { schema: { tags, summary: 'List tokens', querystring: ListQuery, response: { 200: ListOf(Token) } } },
+    async ({ query }) => {
       const tokens = await app.tokens.list(true);
-      return {
-        items: tokens.map(({ name, access, createdAt }) => ({ name, access, createdAt })),
-        next: null,
-      };
+      const shown = tokens.map(({ name, access, createdAt }) => ({ name, access, createdAt }));
+      return pageByName(
+        shown.sort((a, b) => (a.name < b.name ? -1 : 1)),
+        query,
+      );
     },
   );
 

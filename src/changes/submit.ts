@@ -69,8 +69,10 @@ export async function submitChanges(
     }
     shares = spill.finish(replace !== undefined);
     stopwatch.lap('read');
-    if (replace !== undefined && !confirm && !dryRun) await guardSync(engine, shares, template, unnamedRow);
     const request = dryRun ? undefined : options.request?.();
+    if (replace !== undefined && !confirm && !dryRun && !(await wasSubmitted(engine, request))) {
+      await guardSync(engine, shares, template, unnamedRow);
+    }
     if (request) template = { ...template, id: await claim(engine, request), outcomeSeconds: DAY / SECOND };
   } catch (error) {
     await spill.discard().catch(() => undefined);
@@ -142,9 +144,18 @@ async function guardSync(
   );
 }
 
+function requestKey({ key }: IdempotentRequest): string {
+  return `request/${key}`;
+}
+
+/** Whether the request's Idempotency-Key has been used, so that it has passed its checks before. */
+export async function wasSubmitted(engine: Engine, request: IdempotentRequest | undefined): Promise<boolean> {
+  return request !== undefined && (await readDocument(engine.store, requestKey(request))) !== undefined;
+}
+
 /** Returns the id for a request with an Idempotency-Key. Consumers skip an id whose outcome is stored. */
 async function claim(engine: Engine, request: IdempotentRequest): Promise<string> {
-  const key = `request/${request.key}`;
+  const key = requestKey(request);
   const [cas] = await engine.store.write([
     { key, value: encodeDocument(request), cas: null, ttlSeconds: DAY / SECOND },
   ]);

@@ -104,6 +104,7 @@ export async function csvTable(text: AsyncIterable<string>, isHeader: HeaderTest
   const layout = findLayout(first, isHeader);
   return {
     headers: csvHeaders(layout.headerCells),
+    writtenWidth: layout.headerCells.length,
     delimiter: layout.delimiter,
     rows: readRows(all, layout),
   };

@@ -13,7 +13,7 @@ import { DecimalMark } from './decimal-mark.js';
 import { RowFault } from './fields.js';
 import { readJsonArray } from './json-values.js';
 import { openFile } from './open-file.js';
-import { type Cell, checkWidth, headerKey, isBlank, readFlag, textOf } from './table.js';
+import { type Cell, checkWidth, headerKey, isBlank, paddedWidth, readFlag, textOf } from './table.js';
 import { parseWrittenNumber } from './written-number.js';
 
 interface Column {
@@ -74,7 +74,6 @@ function decimalOf(name: string, text: string, currency: string, row: number, ma
 }
 
 function settingOf({ row, cells }: Row, columns: Column[], mark: DecimalMark): unknown {
-  checkWidth(cells, columns.length);
   const parts: Record<Column['part'], Record<string, unknown>> = { setting: {}, scope: {}, except: {} };
   const { setting, scope, except } = parts;
   const texts = cells.map((cell) => textOf(cell).trim());
@@ -116,8 +115,13 @@ async function settingsOfCsv(text: AsyncIterable<string>, mark: DecimalMark): Pr
   }
   const decimals = columns.flatMap(({ name }, at) => (DECIMALS.has(name) ? [at] : []));
   for (const { row, cells } of rows) mark.lookAhead({ first: row, cells: [cells] }, decimals);
+  const padded = paddedWidth(
+    rows.map(({ cells }) => cells),
+    table,
+  );
   const settings = rows.map((row) => {
     try {
+      checkWidth(row.cells, columns.length, padded);
       return parseSetting(settingOf(row, columns, mark));
     } catch (cause) {
       if (!(cause instanceof RowFault || cause instanceof RepriceError)) throw cause;

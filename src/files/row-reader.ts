@@ -17,7 +17,16 @@ import {
 import type { Mapping } from './mapping.js';
 import { memoize } from './memoize.js';
 import type { Columns, CompleteRow } from './shops.js';
-import { type Cell, checkWidth, isBlank, type Rows, readFlag, type Table, textOf } from './table.js';
+import {
+  type Cell,
+  checkWidth,
+  isBlank,
+  paddedWidth,
+  type Rows,
+  readFlag,
+  type Table,
+  textOf,
+} from './table.js';
 
 type Terms = readonly string[] | null;
 
@@ -67,11 +76,14 @@ export class RowReader {
   readonly #complete: CompleteRow | undefined;
   /** Undefined for a workbook, whose cells cannot shift. */
   readonly #width: number | undefined;
+  readonly #table: Table;
+  #paddedWidth: number | undefined;
   #sum = 0;
 
   constructor(table: Table, mapping: Mapping, defaults: ChangeDefaults, mark: DecimalMark) {
     const isExport = table.delimiter === ',' && table.headers.join() === EXPORT_COLUMNS.join();
     this.#columns = mapping.columns;
+    this.#table = table;
     this.#defaults = defaults;
     this.#amounts = new AmountReader(mark, isExport);
     this.#complete = mapping.shop?.completer(mapping.keys, mapping.columns);
@@ -84,7 +96,8 @@ export class RowReader {
       const cells = rows[at];
       if (isBlank(cells[this.#columns.sku]) && cells.every(isBlank)) continue;
       try {
-        if (this.#width !== undefined) checkWidth(cells, this.#width);
+        this.#paddedWidth ??= paddedWidth(rows, this.#table);
+        if (this.#width !== undefined) checkWidth(cells, this.#width, this.#paddedWidth);
         if (this.#complete === undefined || this.#complete(cells))
           chunk.changes.push(this.#change(cells, first + at));
         else this.skippedRows++;
@@ -104,6 +117,11 @@ export class RowReader {
 
   /** The price that a rejected row names, if it names one. */
   #keyOf(cells: Cell[]): [channel?: string, sku?: string] {
+    const { channel: channelColumn, sku: skuColumn } = this.#columns;
+    const isShifted =
+      this.#width !== undefined && cells.length !== this.#width && cells.length !== this.#paddedWidth;
+    // Any cell before the key may be the one that was split.
+    if (isShifted && Math.max(channelColumn, skuColumn) > (channelColumn < 0 ? 0 : 1)) return [];
     try {
       const channel = this.#channel(cells);
       return [channel, readSku(skuOf(cells[this.#columns.sku] ?? ''), channel)];

@@ -12,6 +12,8 @@ export interface Rows {
 }
 
 export interface Table {
+  /** The cells of a CSV file's header, blank ones at its end included. */
+  writtenWidth?: number;
   headers: string[];
   /** Of a CSV file. */
   delimiter?: string;
@@ -57,9 +59,19 @@ export function likeliestHeader(rows: Cell[][]): { index: number; width: number 
   return { index: Math.max(0, widths.indexOf(width)), width };
 }
 
+/**
+ * The width that a file's first rows share, where all are padded with blank cells past the header's last.
+ * One such row among others may be a value split in two, ahead of a blank last cell.
+ */
+export function paddedWidth(rows: Cell[][], { headers, writtenWidth = headers.length }: Table): number {
+  const widths = rows.filter((cells) => !cells.every(isBlank)).map((cells) => cells.length);
+  return widths.length > 1 && widths.every((width) => width === widths[0]) ? widths[0] : writtenWidth;
+}
+
 /** A CSV row with more or fewer cells than the header has had its values shifted or cut off. */
-export function checkWidth(cells: Cell[], width: number): void {
-  if (cells.length === width || (cells.length > width && cells.slice(width).every(isBlank))) return;
+export function checkWidth(cells: Cell[], width: number, padded: number): void {
+  if (cells.length === width) return;
+  if (cells.length === padded && padded > width && cells.slice(width).every(isBlank)) return;
   const advice = cells.length > width ? ': put quotes around a value that holds the separator' : '';
   throw new RowFault(`the header has ${width} cells and the row has ${cells.length}${advice}`);
 }

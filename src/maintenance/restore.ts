@@ -1,4 +1,6 @@
 import type { BackupHeader, RestoreResult } from '../../schemas/maintenance.js';
+import type { StoredTokens } from '../../schemas/token.js';
+import { TOKENS_KEY } from '../access/tokens.js';
 import { reindexBlocks } from '../catalog/after-indexing.js';
 import { blocksOfChannels } from '../catalog/catalog.js';
 import { CHANNELS_KEY } from '../catalog/channels.js';
@@ -8,7 +10,7 @@ import type { Engine } from '../engine.js';
 import { RepriceError } from '../errors.js';
 import { SWEEP_KEY } from '../jobs/keys.js';
 import { revisionKey } from '../rulebook/rulebooks.js';
-import { decodeDocument, readDocument } from '../storage/documents.js';
+import { decodeDocument, readDocument, updateDocument } from '../storage/documents.js';
 import { HEADER_KEY } from './backup.js';
 import { type BackupEntry, invalidBackup, readBackupFile } from './backup-file.js';
 
@@ -91,6 +93,12 @@ async function storeUnreachable(
 
 /** Running workers find revisions from the first up, and blocks from the channels: those two go last. */
 async function reveal(engine: Engine, held: readonly BackupEntry[]): Promise<void> {
+  for (const { key, value } of held.filter((entry) => entry.key === TOKENS_KEY)) {
+    const { tokens } = decodeDocument<StoredTokens>(key, value);
+    await updateDocument<StoredTokens>(engine.store, key, ({ tokens: own } = { tokens: [] }) => ({
+      tokens: [...own, ...tokens.filter(({ name }) => !own.some((token) => token.name === name))],
+    }));
+  }
   const last = [SWEEP_KEY, revisionKey(1), CHANNELS_KEY];
   await insert(
     engine,

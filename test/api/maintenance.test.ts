@@ -94,6 +94,21 @@ t.test('a restored backup has the prices, history, settings and jobs, and goes o
   });
 });
 
+t.test("a backup's tokens join those that the installation has", async (t) => {
+  const [source, target] = [await startReprice(t), await startReprice(t)];
+  const add = async (reprice: Harness, name: string) => ({
+    authorization: `Bearer ${(await reprice.ok('POST', '/v1/tokens', { name, access: 'write' })).secret}`,
+  });
+  const file = (await source.app.inject({ url: '/v1/backup', headers: await add(source, 'shop') }))
+    .rawPayload;
+  const admin = await add(target, 'admin');
+  await target.ok('POST', '/v1/restore', file, { ...bytes, ...admin });
+  t.match((await target.ok('GET', '/v1/tokens', undefined, admin)).items, [
+    { name: 'admin' },
+    { name: 'shop' },
+  ]);
+});
+
 t.test('a backup taken while a job is unfinished restores to right prices', async (t) => {
   const source = await stocked(t);
   await source.stopWorkers();

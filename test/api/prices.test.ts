@@ -155,6 +155,38 @@ t.test('a sync with a row that names no price removes nothing unconfirmed', asyn
   t.equal((await reprice.price('S19')).price, '100.00');
 });
 
+t.test('a row that a stray separator shifted is rejected, and a sync keeps its price', async (t) => {
+  const reprice = await startReprice(t);
+  const post = (query: string, file: string) =>
+    reprice.call('POST', `/v1/prices?channel=web&baseCurrency=EUR${query}`, file, csv);
+  const shifted = await post('', 'sku,price,cost,tags\nA,10.00,5.00,\nTV,1,299.00,800.00,');
+  t.match(shifted.body, { accepted: 1, errors: [{ row: 3, reason: /4 cells and the row has 5/ }] });
+  t.has((await post('', 'sku,price\nA,10,,\nB,20,,\n')).body, { accepted: 2 }, 'every row is padded alike');
+
+  await reprice.addPrices(manyPrices(20));
+  const rows = ['A', 'B', ...manyPrices(20).map(({ sku }) => sku)].map(
+    (sku) => `${sku === 'S5' ? 'Acme, Inc' : 'Acme'},${sku},30`,
+  );
+  t.equal((await post('&replace=true', `brand,sku,price\n${rows.join('\n')}`)).status, 409);
+  t.equal((await reprice.price('S5')).price, '100.00');
+});
+
+t.test('a removal or a sync sent again under its Idempotency-Key leaves later prices alone', async (t) => {
+  const reprice = await startReprice(t);
+  await reprice.addPrices(manyPrices(2));
+  const remove = () =>
+    reprice.call('DELETE', '/v1/prices/web/S1', undefined, { 'idempotency-key': 'removal' });
+  const sync = () =>
+    reprice.call('POST', '/v1/prices?replace=true&channel=web', [web('S0')], { 'idempotency-key': 'sync' });
+  t.same([(await remove()).status, (await remove()).status, (await sync()).status], [204, 204, 200]);
+  await reprice.addPrices(manyPrices(5));
+  t.same([(await remove()).status, (await sync()).status], [204, 200]);
+  t.same(await reprice.ok('GET', '/v1/channels?limit=1'), {
+    items: [{ name: 'web', prices: 5 }],
+    next: null,
+  });
+});
+
 t.test('a file that turns out broken applies none of its rows', async (t) => {
   const reprice = await startReprice(t);
   const rows = manyPrices(9000)
