@@ -84,3 +84,9 @@ export function build() {
   writeFileSync(BUILD_STAMP, '');
   utimesSync(BUILD_STAMP, startedAt, startedAt);
 }
+
+/** tap would rebuild itself for the plugins of .taprc, but use its own, slow TypeScript loader for that run. */
+export function buildTestRunner() {
+  const built = readFileSync(join(ROOT, 'node_modules/@tapjs/test/test-built/dist/esm/index.js'), 'utf8');
+  if (built.includes('@tapjs/typescript')) npm('exec', 'tap', 'build');
+}

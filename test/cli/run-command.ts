@@ -7,8 +7,7 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import type { Test } from 'tap';
 
-const LOADER = new URL('../support/typescript.js', import.meta.url).href;
-const MAIN = fileURLToPath(new URL('../../cli/main.ts', import.meta.url));
+const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
 export interface RunOptions {
   env?: Record<string, string>;
@@ -17,13 +16,13 @@ export interface RunOptions {
 }
 
 export function spawnCommand(args: string[], { env, cwd }: RunOptions = {}) {
-  return spawn(process.execPath, ['--import', LOADER, MAIN, ...args], {
+  return spawn(process.execPath, [MAIN, ...args], {
     cwd,
     env: { PATH: process.env.PATH, ...env },
   });
 }
 
-/** Runs `reprice` from source, as a process of its own, to its end. */
+/** Runs the built `reprice`, as a process of its own, to its end. */
 export async function runCommand(args: string[], options: RunOptions = {}) {
   const child = spawnCommand(args, options);
   child.stdin.on('error', () => {}).end(options.input);
