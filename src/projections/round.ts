@@ -1,6 +1,7 @@
 import type { ChangedPrice, Checkpoint } from '../../schemas/projection.js';
 import { type StoredBlock, WHOLE_PRICES } from '../catalog/stored-block.js';
 import { priceKey } from '../catalog/vbucket.js';
+import { SECOND } from '../clock.js';
 import { slices } from '../collections.js';
 import type { Engine } from '../engine.js';
 import { type BlockChanges, changedPriceOf, numberedChannels } from './changed-prices.js';
@@ -18,6 +19,8 @@ import { DEFAULT_BATCH_SIZE, type Projection } from './projection.js';
 /** Bounds a round of blocks that have nothing to send. */
 const MOST_BLOCKS = 1000;
 const REASON_LENGTH = 300;
+/** Well under the time after which another projector takes a silent one's work over. */
+const RECHECK_AFTER = 5 * SECOND;
 
 export interface RoundOptions extends Omit<DeliveryOptions, 'otherPrice'> {
   /** The checkpoints that the blocks were read against, by share. */
@@ -34,9 +37,11 @@ export class Round {
   readonly #batchSize: number;
   readonly #blocks: BlockChanges[] = [];
   #prices: number = 0;
+  #checkedAt: number;
 
   constructor(engine: Engine, projection: Projection) {
     this.#engine = engine;
+    this.#checkedAt = engine.clock.now();
     this.#projection = projection;
     this.#batchSize = projection.batchSize ?? DEFAULT_BATCH_SIZE;
   }
@@ -62,12 +67,22 @@ export class Round {
     const refusals: Refusal[] = [];
     const prices = ([] as ChangedPrice[]).concat(...this.#blocks.map((block) => block.prices));
     for (const batch of slices(prices, this.#batchSize)) {
+      const isCheckDue = this.#engine.clock.now() - this.#checkedAt >= RECHECK_AFTER;
+      if (isCheckDue && (await this.#wasOvertaken(checkpoints, options.generation))) return [];
       refusals.push(...(await delivery.send(batch)));
       onHandled(batch.length);
       if (refusals.length > SET_ASIDE_PER_SHARE) break;
     }
     this.#markDone(refusals, checkpoints);
     return refusals;
+  }
+
+  /** After a stall, another projector may have sent newer values, which the rest of this round would undo. */
+  async #wasOvertaken(held: RoundOptions['checkpoints'], generation: number): Promise<boolean> {
+    this.#checkedAt = this.#engine.clock.now();
+    const shares = [...new Set(this.#blocks.map(({ share }) => share))];
+    const stored = await readCheckpoints(this.#engine.store, this.#projection.name, generation, shares);
+    return stored.some(({ turn }, i) => turn !== held.get(shares[i])?.turn);
   }
 
   #markDone(refusals: readonly Refusal[], checkpoints: RoundOptions['checkpoints']): void {

@@ -24,6 +24,12 @@ t.test(`keeps the five promises in ${SEEDS} runs with faults`, { timeout: 300_00
   );
 });
 
+t.test('a projector that wakes from a long stall does not go on sending old prices', async (t) => {
+  const { failures, faults } = await simulate(8533);
+  t.ok(faults.projection && faults.stall, 'the seed still has a projection and stalls');
+  t.same(failures, []);
+});
+
 t.test('replays a seed effect for effect', async (t) => {
   // A full sync writes 1,024 blocks, which takes too long here.
   const names = FEATURES.map(({ name }) => name).filter((name) => name !== 'full sync');
