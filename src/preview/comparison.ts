@@ -16,7 +16,7 @@ import { inputsOf, type ReadOptions, readBlocks } from './read-blocks.js';
 /** A scope of up to this many prices is never sampled. */
 export const CHECKED_IN_FULL: number = 200_000;
 /** A sample reads blocks until it has seen this many prices, in the scope or not. */
-const SAMPLE_SLOTS = 100_000;
+const SAMPLE_SLOTS = 30_000;
 /** Standard deviations by which a sample must show its scope to be over the limit. */
 const CERTAINTY = 6;
 const LARGEST_ROUND = 256;
