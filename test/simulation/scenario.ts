@@ -9,6 +9,7 @@ import { Workload } from '../promises/workload.js';
 import { ARCHIVE, BULK, FEATURES, type Feature } from './features.js';
 import { Installation } from './installation.js';
 import { unannouncedChanges } from './notices.js';
+import { watchStamps } from './stamps.js';
 import type { World } from './world.js';
 
 const ROUNDS = 5;
@@ -57,6 +58,7 @@ export class Scenario {
 
   async play(): Promise<void> {
     const { world, random, installation } = this;
+    watchStamps(world.store, (failure) => installation.errors.push(failure));
     installation.start();
     if (this.#feature) world.faults.count(this.#feature.name);
     await this.#feature?.prepare?.(this);

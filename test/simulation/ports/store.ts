@@ -11,6 +11,7 @@ export class StoreServer {
   readonly documents = new Map<string, StoredDocument & { expiresAt: number }>();
   /** Keys that read with a byte flipped. */
   readonly damaged = new Set<string>();
+  onWrite: (key: string, value: Buffer) => void = () => undefined;
   readonly #pollers = new Set<() => void>();
   #version = 0;
 
@@ -73,6 +74,7 @@ export class StoreServer {
     const cas = `${++this.#version}`;
     const expiresAt = this.world.scheduler.now + ttlSeconds * 1000;
     this.documents.set(key, { value: Buffer.from(value), cas, expiresAt });
+    this.onWrite(key, value);
     for (const wake of this.#pollers) wake();
     this.#pollers.clear();
     return cas;
