@@ -73,8 +73,8 @@ export class PriceTraffic {
   }
 
   /** Its segments come and go under the reader, who must never take that for damage. */
-  async readHistory(): Promise<void> {
-    const params = { ...this.random.pick(this.keys) };
+  async readHistory(key: Key = this.random.pick(this.keys)): Promise<void> {
+    const params = { ...key };
     await call(this.client, { method: 'GET', route: '/v1/prices/:channel/:sku/history', params });
   }
 

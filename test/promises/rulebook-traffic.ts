@@ -56,9 +56,8 @@ export class RulebookTraffic {
     await this.#change({ method: 'PUT', route: '/v1/price-setting-sets/:name', params, body }, label);
   }
 
-  async recalculate(): Promise<void> {
-    const body = { scope: randomScope(this.random, this.keys) };
-    await this.#change({ method: 'POST', route: '/v1/recalculations', body });
+  async recalculate(scope: Scope = randomScope(this.random, this.keys)): Promise<Job | undefined> {
+    return (await this.#change({ method: 'POST', route: '/v1/recalculations', body: { scope } }))?.job;
   }
 
   async revert(): Promise<void> {

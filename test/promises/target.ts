@@ -9,7 +9,7 @@ export class Target {
   constructor(
     readonly projection: string,
     /** Otherwise whatever comes last stays. */
-    private readonly comparesSeq = true,
+    readonly comparesSeq = true,
   ) {}
 
   take(prices: readonly ChangedPrice[]): void {

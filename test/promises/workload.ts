@@ -5,7 +5,7 @@ import { PriceTraffic } from './price-traffic.js';
 import type { Random } from './random.js';
 import { RulebookTraffic } from './rulebook-traffic.js';
 
-type Mix = [weight: number, action: () => Promise<void>][];
+type Mix = [weight: number, action: () => Promise<unknown>][];
 
 /** The mixed load of both the simulation and the chaos runs. */
 export class Workload {
@@ -57,7 +57,7 @@ export class Workload {
   }
 
   /** Does one thing that a client might. It never rejects for a fault. */
-  act(): Promise<void> {
+  act(): Promise<unknown> {
     return this.random.weighted(this.#chosen ?? this.#mix)();
   }
 }

@@ -39,6 +39,7 @@ export class Faults {
   readonly #rate: number;
   readonly #effectFaults: [number, EffectFault][];
   readonly #busFaults: BusFault[];
+  #aimed: { step: RegExp; milliseconds: number } | undefined;
 
   constructor(random: Random) {
     this.#random = random;
@@ -51,6 +52,20 @@ export class Faults {
 
   includes(fault: EffectFault): boolean {
     return this.#effectFaults.some(([, kind]) => kind === fault);
+  }
+
+  /** Stalls whichever process next comes to this step, even while random faults are off. */
+  stallNext(step: RegExp, milliseconds: number): void {
+    this.#aimed = { step, milliseconds };
+  }
+
+  /** How long the stall lasts, if one was aimed at this effect. */
+  aimedStall({ describe }: Effect<unknown>): number | undefined {
+    if (!this.#aimed?.step.test(describe())) return undefined;
+    const { milliseconds } = this.#aimed;
+    this.#aimed = undefined;
+    this.count('aimed stall');
+    return milliseconds;
   }
 
   ofEffect({ writes, describe }: Effect<unknown>): EffectFault | undefined {

@@ -18,12 +18,17 @@ export interface Feature {
   prepare?(scenario: Scenario): Promise<void> | void;
   /** Alongside one of the bursts. */
   play?(scenario: Scenario): Promise<void> | void;
+  /** Once the random faults are over, and before the last check. */
+  finish?(scenario: Scenario): Promise<void>;
 }
 
 /** No client changes its prices, so its block can be damaged and then put back as it was. */
 export const ARCHIVE: CatalogueBlock = blockOf('archive', 7, 3);
 /** Its SKUs are long, so that they soon fill a segment, or a stored part. */
 export const BULK: CatalogueBlock = blockOf('web', 135, 20, true);
+
+/** In small batches, it takes a projector longer to send than the observer waits after a stall. */
+export const WIDE: CatalogueBlock = blockOf('web', 199, 160);
 
 const damage: Feature = {
   name: 'damage',
@@ -70,16 +75,41 @@ const growingBlock: Feature = {
   },
 };
 
-/** Jobs are paused and resumed while their planning waits for the index. */
+/** Jobs are paused while their planning waits for the index, and resumed just as it comes back. */
 const earlyPauses: Feature = {
   name: 'early pauses',
   share: 0.04,
-  async play({ world, calls, workload }) {
-    world.faults.weakStep = /^get job/;
-    world.downUntil.index = world.scheduler.now + 600;
+  async play({ world, random, workload: { rulebook } }) {
+    const { scheduler, faults, downUntil } = world;
+    const backAt = scheduler.now + 600;
+    downUntil.index = backAt;
+    // Each job is resumed once, since a second call would revive one that the first left stuck.
+    const pauseAndResume = async (): Promise<void> => {
+      const job = await rulebook.recalculate({});
+      if (!job) return;
+      await rulebook.steer(job.id, 'pause');
+      await scheduler.sleep(Math.max(0, backAt - scheduler.now) + random.between(0, 150));
+      faults.weakStep = /^(get|swap) job\/.*\/progress/;
+      await rulebook.steer(job.id, 'resume');
+    };
+    await Promise.all(Array.from({ length: 5 }, pauseAndResume));
+  },
+};
+
+/**
+ * With the index down, a consumer writes blocks but stores no outcome. So its batch comes again and again,
+ * each time longer, until it holds a submission, a later one for the same price, and the first one's duplicate.
+ */
+const stuckConsumer: Feature = {
+  name: 'stuck consumer',
+  share: 0.03,
+  async play({ world, random, calls, workload: { prices } }) {
+    const [key] = BULK.keys;
+    world.downUntil.index = world.scheduler.now + 2 * SECOND;
     for (let i = 0; i < 10; i++) {
-      calls.push(workload.rulebook.pauseAndResume());
-      await world.scheduler.sleep(40);
+      calls.push(prices.import([key]));
+      await world.scheduler.sleep(random.between(100, 300));
+      calls.push(prices.read(key));
     }
   },
 };
@@ -93,12 +123,25 @@ const fullSync: Feature = {
 const cleanUp: Feature = {
   name: 'clean-up',
   share: 0.04,
-  prepare: ({ installation }) => installation.startRoles('cleaner-0', ['cleaner']),
+  async prepare({ installation, workload }) {
+    installation.startRoles('cleaner-0', ['cleaner']);
+    // Until the history outgrows the head, so that the cleaner has a segment to remove.
+    for (let i = 0; i < 30; i++) {
+      await workload.prices.import(BULK.keys);
+      const [block] = await installation.observer.catalog.load([BULK], []);
+      if (block.info.history.length > 0) break;
+    }
+  },
   async play(scenario) {
+    const { world, installation, workload, calls } = scenario;
     // No call is repeated months later, and the observer must see each job end before it is removed.
     if (await scenario.quiesce()) return;
-    scenario.world.clockOffset += 100 * DAY;
-    for (const copy of [1, 2]) scenario.installation.startRoles(`cleaner-${copy}`, ['cleaner']);
+    // These readers set out while the segment is still within the kept history.
+    world.faults.weakStep = new RegExp(`^get block/${BULK.vBucket}/\\d+/`);
+    for (const key of BULK.keys.slice(0, 8)) calls.push(workload.prices.readHistory(key));
+    await world.scheduler.sleep(10);
+    world.clockOffset += 100 * DAY;
+    for (const copy of [1, 2]) installation.startRoles(`cleaner-${copy}`, ['cleaner']);
     await scenario.burst();
   },
 };
@@ -154,6 +197,15 @@ const projection: Feature = {
     );
     calls.push(rebuild);
   },
+  /** A projector stalls early in a long round, and wakes after another has sent newer prices. */
+  async finish(scenario) {
+    const { world, workload, target } = scenario;
+    if (target?.comparesSeq || (await scenario.settle(60 * SECOND, { target }))) return;
+    world.faults.stallNext(/^project/, 40 * SECOND);
+    await workload.prices.import(WIDE.keys);
+    await world.scheduler.sleep(2 * SECOND);
+    await workload.prices.import(WIDE.keys);
+  },
 };
 
 export const FEATURES: Feature[] = [
@@ -162,6 +214,7 @@ export const FEATURES: Feature[] = [
   largeImport,
   growingBlock,
   earlyPauses,
+  stuckConsumer,
   fullSync,
   cleanUp,
   indexRebuild,

@@ -94,7 +94,9 @@ export class Process implements Link {
         return () => reject(error);
       }
     };
-    const fault = downUntil[effect.service] > scheduler.now ? 'refusal' : faults.ofEffect(effect);
+    const aimed = faults.aimedStall(effect);
+    const isDown = downUntil[effect.service] > scheduler.now;
+    const fault = aimed ? 'stall' : isDown ? 'refusal' : faults.ofEffect(effect);
     if (fault) this.#trace(effect, `meets a ${fault} in`);
     switch (fault) {
       case undefined:
@@ -106,7 +108,7 @@ export class Process implements Link {
         this.#die();
         return;
       case 'stall':
-        this.#stalledUntil = scheduler.now + this.world.troubleTime(this.world.longestStall);
+        this.#stalledUntil = scheduler.now + this.world.troubleTime(aimed ?? this.world.longestStall, aimed);
         this.after(0, random.chance(0.7) ? () => apply()() : apply());
         return;
       case 'slow':

@@ -6,7 +6,7 @@ import { type Conditions, Observer, type Unsettled } from '../promises/observer.
 import { Random } from '../promises/random.js';
 import type { Target } from '../promises/target.js';
 import { Workload } from '../promises/workload.js';
-import { ARCHIVE, BULK, FEATURES, type Feature } from './features.js';
+import { ARCHIVE, BULK, FEATURES, type Feature, WIDE } from './features.js';
 import { Installation } from './installation.js';
 import { unannouncedChanges } from './notices.js';
 import { watchStamps } from './stamps.js';
@@ -47,7 +47,7 @@ export class Scenario {
     this.#blocks = randomBlocks(this.random);
     const busyKeys = this.#blocks.flatMap(({ keys }) => keys.slice(0, 3));
     this.workload = new Workload(this.installation, this.history, this.random, busyKeys);
-    this.#observer = new Observer(this.history, [...this.#blocks, ARCHIVE, BULK]);
+    this.#observer = new Observer(this.history, [...this.#blocks, ARCHIVE, BULK, WIDE]);
   }
 
   get errors(): string[] {
@@ -73,6 +73,8 @@ export class Scenario {
     }
     world.faults.active = false;
     await Promise.all(this.calls);
+    await this.#outlastTrouble();
+    await this.#feature?.finish?.(this);
     await this.#outlastTrouble();
     const unsettled = await this.settle(PATIENCE_AFTER_FAULTS, { campaigns: true, target: this.target });
     await this.#observer.end(installation.observer, unsettled);

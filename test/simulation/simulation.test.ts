@@ -25,8 +25,8 @@ t.test(`keeps the five promises in ${SEEDS} runs with faults`, { timeout: 300_00
 });
 
 t.test('a projector that wakes from a long stall does not go on sending old prices', async (t) => {
-  const { failures, faults } = await simulate(8533);
-  t.ok(faults.projection && faults.stall, 'the seed still has a projection and stalls');
+  const { failures, faults } = await simulate(4, { feature: 'projection' });
+  t.ok(faults['aimed stall'], 'the seed still stalls a projector in a long round');
   t.same(failures, []);
 });
 

@@ -37,8 +37,8 @@ export class World {
   }
 
   /** How long some trouble lasts: from a blink to well past every time-out. */
-  troubleTime(longest = LONGEST_TROUBLE): number {
-    const time = this.random.spread(50, longest);
+  troubleTime(longest = LONGEST_TROUBLE, shortest = 50): number {
+    const time = this.random.spread(shortest, longest);
     this.troubledUntil = Math.max(this.troubledUntil, this.scheduler.now + time);
     return time;
   }
