@@ -12,7 +12,6 @@ import { formatMinor } from '../pricing/decimal.js';
 import { isUnderCost } from '../pricing/gross.js';
 import type { Pricer } from '../pricing/pricer.js';
 import type { Conversion } from '../pricing/rates.js';
-import { scopeOfMatch } from '../pricing/scopes/matches.js';
 import type { Slice } from '../pricing/slice.js';
 import type { Allocator } from '../storage/allocator.js';
 
@@ -45,21 +44,21 @@ export function priceSide(
   };
   pricer.inspect(inputs, (slice) => {
     slice.copyTo(side);
-    describeRows(slice, pricer, inputs.amounts.cost, side);
+    describeRows(slice, pricer, side);
     visit?.(slice);
   });
   return side;
 }
 
-function describeRows(slice: Slice, { table }: Pricer, costs: Float64Array, side: PricedSide): void {
-  const { from, rows, markets, rounding, isOpen, least, listPrice, discounted } = slice;
+function describeRows(slice: Slice, { table }: Pricer, side: PricedSide): void {
+  const { from, rows, rounding, isOpen, least, listPrice, discounted } = slice;
   const { flags, step, conversions } = side;
   for (let row = 0; row < rows; row++) {
     const isAtFloor = isOpen[row] === 1 && Math.min(listPrice[row], discounted[row]) < least[row];
-    const underCost = isUnderCost(slice, table, row, costs[from + row]);
+    const underCost = isUnderCost(table, row);
     flags[from + row] = (isAtFloor ? AT_FLOOR : 0) | (underCost ? UNDER_COST : 0);
-    step[from + row] = table.amount[scopeOfMatch(rounding[row])] || 1;
-    conversions[from + row] = markets[row].conversion;
+    step[from + row] = table.amount[rounding[row]] || 1;
+    conversions[from + row] = slice.marketOf(row).conversion;
   }
 }
 

@@ -89,9 +89,6 @@ export class RateMoves {
 
 /** The best rate for each currency pair and scope. */
 function leadingRates(rates: readonly Setting[]): Map<string, Rule> {
-  const worstFirst = rates
-    .map((setting) => Rule.of(setting))
-    .map((rule) => ({ rule, rank: rule.rank }))
-    .sort((a, b) => byPrecedence(b, a));
-  return new Map(worstFirst.map(({ rule }) => [contestOf(rule) + JSON.stringify(rule.selector), rule]));
+  const worstFirst = rates.map((setting) => Rule.of(setting)).sort((a, b) => byPrecedence(b, a));
+  return new Map(worstFirst.map((rule) => [contestOf(rule) + JSON.stringify(rule.selector), rule]));
 }

@@ -4,7 +4,6 @@ import { describeEffect } from '../pricing/describe.js';
 import type { Conversion } from '../pricing/rates.js';
 import { DISCOUNT, EXCHANGE_RATE, Rule, STACKED_DISCOUNT } from '../pricing/rule.js';
 import type { RuleTable } from '../pricing/rule-table.js';
-import { scopeOfMatch } from '../pricing/scopes/matches.js';
 import type { Slice } from '../pricing/slice.js';
 import type { Comparison } from './comparison.js';
 
@@ -30,7 +29,7 @@ export class Wins {
       else if (role === STACKED_DISCOUNT) this.#addStacked(slice);
       else {
         const winners = slice.winnersOf(role);
-        for (let row = 0; row < slice.rows; row++) hasWon[scopeOfMatch(winners[row])] = 1;
+        for (let row = 0; row < slice.rows; row++) hasWon[winners[row]] = 1;
       }
     }
   }
@@ -40,18 +39,19 @@ export class Wins {
     return new Set([...rules, ...this.#usedRates].map(({ setting }) => setting));
   }
 
-  #addRates({ rows, markets }: Slice): void {
+  #addRates(slice: Slice): void {
     let last: Conversion | undefined;
-    for (let row = 0; row < rows; row++) {
-      if (markets[row].conversion === last) continue;
-      last = markets[row].conversion;
+    for (let row = 0; row < slice.rows; row++) {
+      const { conversion } = slice.marketOf(row);
+      if (conversion === last) continue;
+      last = conversion;
       for (const { rule } of last?.legs ?? []) this.#usedRates.add(rule);
     }
   }
 
   #addStacked({ isOpen, discountMatches: { rows, values, length } }: Slice): void {
     for (let at = 0; at < length; at++) {
-      const rule = scopeOfMatch(values[at]);
+      const rule = values[at];
       if (this.#table.role[rule] !== DISCOUNT && isOpen[rows[at]] === 1) this.#hasWon[rule] = 1;
     }
   }

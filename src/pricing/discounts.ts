@@ -5,8 +5,7 @@ import { AMOUNT_OFF, DISCOUNT, PERCENT_OFF, SALE_PRICE } from './rule.js';
 import { NONE, type RuleTable } from './rule-table.js';
 import { SLICE_ROWS } from './scopes/block-scan.js';
 import { grown } from './scopes/folded-terms.js';
-import { scopeOfMatch } from './scopes/matches.js';
-import type { Slice } from './slice.js';
+import { slice } from './slice.js';
 
 /** A discounted price takes the allowed price below it where that is at most 2% of the regular price away. */
 const ENDING_REACH = 50;
@@ -15,6 +14,17 @@ const END = -1;
 /** Told of each discount that is applied, by its rule's number, and of the price after it. */
 export type DiscountListener = (row: number, rule: number, price: number) => void;
 
+const {
+  isOpen,
+  discount: winners,
+  discounted,
+  regularPrice,
+  rounding,
+  least,
+  price: prices,
+  discounts,
+} = slice;
+const { discountMatches } = slice;
 /** The rows that any discount applies to. */
 const discountedRows = new Int32Array(SLICE_ROWS);
 /** Each row's stacked discounts, in precedence: a list that is linked through `discountMatches`. */
@@ -38,20 +48,19 @@ function exactlyAfterPercent(table: RuleTable, rule: number, price: number): num
 }
 
 /** Takes each row from its regular price to its price. */
-export function applyDiscounts(slice: Slice, table: RuleTable, listener?: DiscountListener): void {
-  const regularPrices = slice.regularPrice.subarray(0, slice.rows);
-  slice.price.set(regularPrices);
-  slice.discounted.set(regularPrices);
-  slice.discounts.fill(0, 0, slice.rows);
-  slice.discount.fill(NONE, 0, slice.rows);
+export function applyDiscounts(table: RuleTable, listener?: DiscountListener): void {
+  const regularPrices = regularPrice.subarray(0, slice.rows);
+  prices.set(regularPrices);
+  discounted.set(regularPrices);
+  discounts.fill(0, 0, slice.rows);
+  winners.fill(NONE, 0, slice.rows);
   firstStacked.fill(END, 0, slice.rows);
-  finishRows(slice, table, chooseDiscounts(slice, table), listener);
+  finishRows(table, chooseDiscounts(table), listener);
 }
 
 /** Leaves each row's winner in `discount` and its result in `discounted`. Returns the count of such rows. */
-function chooseDiscounts(slice: Slice, table: RuleTable): number {
-  const { isOpen, discount: winners, discounted, regularPrice } = slice;
-  const { rows, values: matches, length } = slice.discountMatches;
+function chooseDiscounts(table: RuleTable): number {
+  const { rows, values: matches, length } = discountMatches;
   const { role, priority } = table;
   nextStacked = grown(nextStacked, length);
   let count = 0;
@@ -60,54 +69,55 @@ function chooseDiscounts(slice: Slice, table: RuleTable): number {
     if (isOpen[row] === 0) continue;
     const leader = winners[row];
     if (leader === NONE && firstStacked[row] === END) discountedRows[count++] = row;
-    const rule = scopeOfMatch(matches[at]);
+    const rule = matches[at];
     if (role[rule] !== DISCOUNT) {
-      stack(table, matches, row, at);
+      stack(table, row, at);
       continue;
     }
     const price = afterDiscount(table, rule, regularPrice[row]);
     if (leader !== NONE) {
-      const lead = priority[rule] - priority[scopeOfMatch(leader)] || discounted[row] - price;
-      if (lead < 0 || (lead === 0 && !table.outranks(matches[at], leader))) continue;
+      const lead = priority[rule] - priority[leader] || discounted[row] - price;
+      if (lead < 0 || (lead === 0 && rule <= leader)) continue;
     }
-    winners[row] = matches[at];
+    winners[row] = rule;
     discounted[row] = price;
   }
   return count;
 }
 
-/** A rule that matches by two tags or categories applies once, at the better of its ranks. */
-function stack(table: RuleTable, matches: Int32Array, row: number, added: number): void {
-  const rule = scopeOfMatch(matches[added]);
+/** A setting that matches by two tags or categories applies once, at the better of its ranks. */
+function stack(table: RuleTable, row: number, added: number): void {
+  const { values: matches } = discountMatches;
+  const rule = matches[added];
+  const { id } = table;
   let before = END;
   let after = firstStacked[row];
-  for (; after !== END && !table.outranks(matches[added], matches[after]); after = nextStacked[after]) {
-    if (scopeOfMatch(matches[after]) === rule) return;
+  for (; after !== END && rule <= matches[after]; after = nextStacked[after]) {
+    if (id[matches[after]] === id[rule]) return;
     before = after;
   }
   nextStacked[added] = after;
   if (before === END) firstStacked[row] = added;
   else nextStacked[before] = added;
-  // Further on, the same rule can only be at a shallower category.
+  // Further on, the same setting can only be at a shallower category.
   if (!table.rules[rule].selector.category) return;
   for (before = added; after !== END; before = after, after = nextStacked[after]) {
-    if (scopeOfMatch(matches[after]) === rule) nextStacked[before] = nextStacked[after];
+    if (id[matches[after]] === id[rule]) nextStacked[before] = nextStacked[after];
   }
 }
 
-function finishRows(slice: Slice, table: RuleTable, count: number, listener?: DiscountListener): void {
-  const { discount: winners, discounted, regularPrice, rounding, least, price: prices, discounts } = slice;
-  const { values: matches } = slice.discountMatches;
+function finishRows(table: RuleTable, count: number, listener?: DiscountListener): void {
+  const { values: matches } = discountMatches;
   const { hash: hashes, variant, amount, ending: endings } = table;
   for (let index = 0; index < count; index++) {
     const row = discountedRows[index];
     const regular = regularPrice[row];
     let price = discounted[row];
-    let lastToLower = scopeOfMatch(winners[row]);
+    let lastToLower = winners[row];
     let hash = price < regular ? hashes[lastToLower] : 0;
     if (listener && lastToLower !== NONE) listener(row, lastToLower, price);
     for (let at = firstStacked[row]; at !== END; at = nextStacked[at]) {
-      const rule = scopeOfMatch(matches[at]);
+      const rule = matches[at];
       const lowered = afterDiscount(table, rule, price);
       listener?.(row, rule, lowered);
       if (lowered === price) continue;
@@ -117,8 +127,8 @@ function finishRows(slice: Slice, table: RuleTable, count: number, listener?: Di
     }
     if (price === regular) continue;
 
-    const step = amount[scopeOfMatch(rounding[row])] || 1;
-    const ending = endings[scopeOfMatch(rounding[row])];
+    const step = amount[rounding[row]] || 1;
+    const ending = endings[rounding[row]];
     const below = allowedBelow(price, step, ending);
     if (variant[lastToLower] !== SALE_PRICE && below > 0 && (price - below) * ENDING_REACH <= regular)
       price = below;

@@ -9,9 +9,9 @@ import { type Fraction, formatFraction, inverse, times, whole } from './fraction
 import { exactGross } from './gross.js';
 import type { Market } from './markets.js';
 import type { Conversion } from './rates.js';
-import { FINAL, FLOOR, type Ranked, type Rule } from './rule.js';
+import { FINAL, FLOOR, type Rule } from './rule.js';
 import { NONE, type RuleTable } from './rule-table.js';
-import type { Slice } from './slice.js';
+import { type Slice, slice } from './slice.js';
 
 const SHOWN_DECIMALS = 8;
 
@@ -21,33 +21,27 @@ export interface AppliedDiscount {
 }
 
 export interface CalculatedPrice {
-  /** The price is its only row. */
-  slice: Slice;
   table: RuleTable;
   /** Every rule that matches the price, in order of precedence. */
-  matches: readonly Ranked[];
+  matches: readonly Rule[];
   discounts: readonly AppliedDiscount[];
-  basePrice: number;
-  cost: number;
 }
 
-/** Tells what the ordinary calculation did with one price. */
+/** Tells what the ordinary calculation did with the one price in the slice. */
 export function explain(calculated: CalculatedPrice): Explanation {
   return new Explainer(calculated).explanation();
 }
 
 class Explainer {
-  private readonly slice: Slice;
   private readonly table: RuleTable;
   private readonly market: Market;
   private readonly status: number;
   private readonly steps: ExplanationSteps;
 
   constructor(private readonly calculated: CalculatedPrice) {
-    const { slice, table, matches } = calculated;
-    this.slice = slice;
+    const { table, matches } = calculated;
     this.table = table;
-    this.market = slice.markets[0];
+    this.market = slice.marketOf(0);
     this.status = statusOfState(slice.state[0]);
     this.steps = new ExplanationSteps(matches, this.market.currency, (discount) =>
       afterDiscount(table, table.rules.indexOf(discount), slice.regularPrice[0]),
@@ -55,7 +49,7 @@ class Explainer {
   }
 
   explanation(): Explanation {
-    const { status, slice } = this;
+    const { status } = this;
     const stopped = this.addSteps();
     return {
       status: statusName(status),
@@ -72,9 +66,8 @@ class Explainer {
 
   /** Returns why the calculation stopped early, if it did. */
   private addSteps(): string | undefined {
-    const { slice } = this;
     const { conversion, baseCurrency, currency } = this.market;
-    const basePrice = formatAmount(this.calculated.basePrice, baseCurrency);
+    const basePrice = formatAmount(slice.basePrice[0], baseCurrency);
     this.steps.add('basePrice', 'The base price', basePrice, undefined, baseCurrency);
     this.addWinner('currency', null);
     if (this.status === EXCLUDED) {
@@ -100,7 +93,7 @@ class Explainer {
   }
 
   private addConversion({ legs }: Conversion): void {
-    let amount = whole(this.calculated.basePrice);
+    let amount = whole(slice.basePrice[0]);
     for (const { rule, factor, to } of legs) {
       amount = times(amount, factor.exact);
       this.addRule('exchangeRate', rule, exactMoney(amount, to), to);
@@ -108,9 +101,9 @@ class Explainer {
   }
 
   private addGross(): void {
-    const { slice, table } = this;
+    const { table } = this;
     const { currency, limit } = this.market;
-    const exact = exactGross(slice, table, 0, this.calculated.basePrice, this.winner(slice.markup).factor);
+    const exact = exactGross(table, 0, slice.basePrice[0], this.winner(slice.markup).factor);
     this.addWinner('markup', exactMoney(exact.withMargin, currency));
     this.addWinner('fee', exactMoney(exact.withFee, currency));
     this.addWinner('tax', exactMoney(exact.withTax, currency));
@@ -122,8 +115,7 @@ class Explainer {
   }
 
   private addFloor(): void {
-    const { slice } = this;
-    const { cost } = this.calculated;
+    const [cost] = slice.cost;
     const { baseCurrency } = this.market;
     const floor = this.winner(slice.floor);
     if (!floor.setting || cost === NO_COST) return;
@@ -140,7 +132,7 @@ class Explainer {
 
   private addDiscounts(): void {
     const { discounts } = this.calculated;
-    const { discounted, price, rounding, floor } = this.slice;
+    const { discounted, price, rounding, floor } = slice;
     for (const discount of discounts) {
       this.addRule('discount', discount.rule, formatMinor(discount.price, this.market.currency));
     }
@@ -158,8 +150,8 @@ class Explainer {
     }
   }
 
-  private addWinner(step: StepName & keyof Slice, value: string | null): void {
-    this.addRule(step, this.winner(this.slice[step]), value);
+  private addWinner(step: Exclude<StepName & keyof Slice, 'basePrice'>, value: string | null): void {
+    this.addRule(step, this.winner(slice[step]), value);
   }
 
   private addRule(step: StepName, rule: Rule, value: string | null, currency?: number): void {
@@ -167,7 +159,7 @@ class Explainer {
   }
 
   private winner(column: Int32Array): Rule {
-    return this.table.ruleOf(column[0]);
+    return this.table.rules[column[0]];
   }
 
   private money(column: Float64Array): string {

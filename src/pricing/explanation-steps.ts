@@ -3,7 +3,7 @@ import { currencyCode } from './currency.js';
 import { formatMinor } from './decimal.js';
 import { type Criterion, decidingCriterion } from './precedence.js';
 import { contestOf } from './prune.js';
-import { CURRENCY, DISCOUNT, EXCHANGE_RATE, type Ranked, type Rule, STACKED_DISCOUNT } from './rule.js';
+import { CURRENCY, DISCOUNT, EXCHANGE_RATE, type Rule, STACKED_DISCOUNT } from './rule.js';
 
 const LISTED = 100;
 
@@ -23,7 +23,7 @@ export class ExplanationSteps {
 
   /** `matches` are in order of precedence. `resultOf` gives the price that a discount competed with. */
   constructor(
-    private readonly matches: readonly Ranked[],
+    private readonly matches: readonly Rule[],
     private readonly currency: number,
     private readonly resultOf: (discount: Rule) => number,
   ) {}
@@ -35,16 +35,16 @@ export class ExplanationSteps {
     rule?: Rule,
     currency = this.currency,
   ): void {
-    const winner = this.matches.find((match) => match.rule === rule);
+    const winner = this.matches.find(({ id }) => id === rule?.id);
     // A rule that acts twice lists its rivals the first time.
-    const rivals = winner && !this.mentioned.has(winner.rule) ? this.rivalsOf(winner.rule) : [];
-    for (const rival of winner ? [winner, ...rivals] : []) this.mentioned.add(rival.rule);
+    const rivals = winner && !this.mentioned.has(winner) ? this.rivalsOf(winner) : [];
+    for (const rival of winner ? [winner, ...rivals] : []) this.mentioned.add(rival);
     this.list.push({
       step,
       description,
       value,
       currency: currencyCode(currency),
-      ...(winner && { setting: winner.rule.setting }),
+      ...(winner && { setting: winner.setting }),
       lost: winner ? listed(rivals, (rival) => this.whyLost(rival, winner)) : [],
       lostCount: rivals.length,
     });
@@ -53,28 +53,28 @@ export class ExplanationSteps {
   /** `reason` is why the steps left out a rule that applies to the selling currency. */
   unused(reason: (rule: Rule) => string): LostSetting[] {
     // Most rates are between currencies that have nothing to do with this price.
-    const rest = this.matches.filter(({ rule }) => !this.mentioned.has(rule) && rule.role !== EXCHANGE_RATE);
-    return listed(rest, ({ rule }) =>
+    const rest = this.matches.filter((rule) => !this.mentioned.has(rule) && rule.role !== EXCHANGE_RATE);
+    return listed(rest, (rule) =>
       rule.appliesIn(this.currency)
         ? reason(rule)
         : `It is for prices sold in ${currencyCode(rule.currency)}`,
     );
   }
 
-  private rivalsOf(winner: Rule): Ranked[] {
+  private rivalsOf(winner: Rule): Rule[] {
     if (winner.role === STACKED_DISCOUNT) return [];
-    return this.matches.filter(({ rule }) => {
+    return this.matches.filter((rule) => {
       if (rule === winner || rule.role !== winner.role) return false;
       if (rule.role === EXCHANGE_RATE) return contestOf(rule) === contestOf(winner);
       return rule.role === CURRENCY || rule.appliesIn(this.currency);
     });
   }
 
-  private whyLost(loser: Ranked, winner: Ranked): string {
+  private whyLost(loser: Rule, winner: Rule): string {
     const criterion = decidingCriterion(loser.rank, winner.rank);
-    if (loser.rule.role === DISCOUNT && criterion !== 'priority') {
-      const price = this.resultOf(loser.rule);
-      if (price > this.resultOf(winner.rule)) {
+    if (loser.role === DISCOUNT && criterion !== 'priority') {
+      const price = this.resultOf(loser);
+      if (price > this.resultOf(winner)) {
         return `The winner gives a lower price than its ${formatMinor(price, this.currency)}`;
       }
     }
@@ -82,8 +82,8 @@ export class ExplanationSteps {
   }
 }
 
-function listed(matches: readonly Ranked[], reason: (match: Ranked) => string): LostSetting[] {
+function listed(matches: readonly Rule[], reason: (match: Rule) => string): LostSetting[] {
   return matches
     .slice(0, LISTED)
-    .flatMap((match) => (match.rule.setting ? [{ setting: match.rule.setting, reason: reason(match) }] : []));
+    .flatMap((match) => (match.setting ? [{ setting: match.setting, reason: reason(match) }] : []));
 }

@@ -40,16 +40,22 @@ function isTie(estimate: number, denominator: number): boolean {
   return estimate * denominator * ERROR < 0.2;
 }
 
+export function isClearOfHalf(estimate: number): boolean {
+  return Math.abs(estimate - Math.floor(estimate) - 0.5) > estimate * ERROR;
+}
+
+export function isClearOfWhole(estimate: number): boolean {
+  return Math.abs(estimate - Math.floor(estimate + 0.5)) > estimate * ERROR;
+}
+
 /** The exact value rounded half up, or `UNDECIDED`. `denominator` is a multiple of the exact value's. */
 export function estimateHalfUp(estimate: number, denominator: number): number {
-  const below = Math.floor(estimate);
-  if (Math.abs(estimate - below - 0.5) > estimate * ERROR) return Math.floor(estimate + 0.5);
-  return isTie(estimate, denominator) ? below + 1 : UNDECIDED;
+  if (isClearOfHalf(estimate)) return Math.floor(estimate + 0.5);
+  return isTie(estimate, denominator) ? Math.floor(estimate) + 1 : UNDECIDED;
 }
 
 /** The exact value rounded up, or `UNDECIDED`. */
 export function estimateCeiling(estimate: number, denominator: number): number {
-  const nearest = Math.floor(estimate + 0.5);
-  if (Math.abs(estimate - nearest) > estimate * ERROR) return Math.ceil(estimate);
-  return isTie(estimate, denominator) ? nearest : UNDECIDED;
+  if (isClearOfWhole(estimate)) return Math.ceil(estimate);
+  return isTie(estimate, denominator) ? Math.floor(estimate + 0.5) : UNDECIDED;
 }

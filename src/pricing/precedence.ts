@@ -12,23 +12,20 @@ export const PRIORITY_LIMIT: number = 1e12;
 const WEIGHTS = { priority: 4096, sku: 2048, tag: 1024, brand: 512, category: 2, channel: 1 } as const;
 export type Criterion = keyof typeof WEIGHTS;
 
-/** The rank at a category depth of 0. */
-export function baseRank(priority: number, { sku, tag, brand, channel }: Selector): number {
+export function rankOf(priority: number, { sku, tag, brand, channel }: Selector, depth: number): number {
   return (
     priority * WEIGHTS.priority +
     (sku ? WEIGHTS.sku : 0) +
     (tag ? WEIGHTS.tag : 0) +
     (brand ? WEIGHTS.brand : 0) +
+    depth * WEIGHTS.category +
     (channel ? WEIGHTS.channel : 0)
   );
 }
 
-export function rankAtDepth(rank: number, depth: number): number {
-  return rank + depth * WEIGHTS.category;
-}
-
-export function outranks(rank: number, id: number, otherRank: number, otherId: number): boolean {
-  return rank > otherRank || (rank === otherRank && id > otherId);
+/** Of a folded category path. */
+export function depthOf(category: string): number {
+  return category.split('/').length;
 }
 
 /** The first criterion on which two ranks differ, if any does. */

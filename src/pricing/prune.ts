@@ -1,8 +1,6 @@
 import { isLess } from './fraction.js';
-import { rankAtDepth } from './precedence.js';
-import { AMOUNT_OFF, byPrecedence, DISCOUNT, PERCENT_OFF, type Rule, STACKED_DISCOUNT } from './rule.js';
+import { AMOUNT_OFF, DISCOUNT, PERCENT_OFF, type Rule, STACKED_DISCOUNT } from './rule.js';
 import type { Candidate } from './scopes/candidates.js';
-import { MAX_DEPTH } from './scopes/matches.js';
 
 /** Rules with the same contest compete for every price that both match. */
 export function contestOf({ role, currency, from, to }: Rule): string {
@@ -13,22 +11,16 @@ export function contestOf({ role, currency, from, to }: Rule): string {
 export function withoutSureLosers(rules: readonly Rule[], candidates: Candidate[]): Candidate[] {
   const leaders = new Map<string, Rule>();
   return candidates
-    .map((candidate) => {
-      const rule = rules[candidate.scope];
-      const { test } = candidate;
-      const bestDepth = test.isCompound && test.category ? MAX_DEPTH : candidate.depth;
-      return { candidate, rule, rank: rankAtDepth(rule.rank, bestDepth) };
-    })
-    .sort(byPrecedence)
-    .filter(({ candidate, rule }) => {
+    .toSorted((a, b) => b.scope - a.scope)
+    .filter(({ scope, test }) => {
+      const rule = rules[scope];
       if (rule.role === STACKED_DISCOUNT) return true;
       const contest = `${contestOf(rule)} ${rule.role === DISCOUNT && rule.variant}`;
       const leader = leaders.get(contest);
       if (leader && !mayUndercut(rule, leader)) return false;
-      if (!candidate.test.isCompound) leaders.set(contest, rule);
+      if (!test.isCompound) leaders.set(contest, rule);
       return true;
-    })
-    .map(({ candidate }) => candidate);
+    });
 }
 
 /** A discount that ranks lower still wins where it gives the lower price at the same priority. */

@@ -1,6 +1,6 @@
 import { type Factor, ONE } from './factor.js';
 import { type Fraction, times } from './fraction.js';
-import { byPrecedence, type Ranked, type Rule } from './rule.js';
+import { byPrecedence, type Rule } from './rule.js';
 
 /** One rate, used in one direction. */
 export interface Leg {
@@ -28,14 +28,14 @@ const SAME_CURRENCY = new Conversion([]);
 
 /** The winning rate of each currency pair, among its own and those of the table that it refines. */
 export class Rates {
-  private readonly byCurrency = new Map<number, Map<number, Ranked>>();
+  private readonly byCurrency = new Map<number, Map<number, Rule>>();
 
   constructor(
-    rates: readonly Ranked[],
+    rates: readonly Rule[],
     private readonly wider?: Rates,
   ) {
     for (const rate of rates) {
-      const { from, to } = rate.rule;
+      const { from, to } = rate;
       const leader = this.between(from, to);
       if (leader && byPrecedence(leader, rate) <= 0) continue;
       this.byCurrency.set(from, (this.byCurrency.get(from) ?? new Map()).set(to, rate));
@@ -56,7 +56,7 @@ export class Rates {
     return undefined;
   }
 
-  private between(a: number, b: number): Ranked | undefined {
+  private between(a: number, b: number): Rule | undefined {
     return this.byCurrency.get(a)?.get(b) ?? this.wider?.between(a, b);
   }
 
@@ -65,7 +65,7 @@ export class Rates {
   }
 
   private leg(from: number, to: number): Leg | undefined {
-    const rule = this.between(from, to)?.rule;
+    const rule = this.between(from, to);
     return rule && { rule, factor: rule.from === from ? rule.factor : rule.reverse, to };
   }
 }

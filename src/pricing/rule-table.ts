@@ -1,19 +1,22 @@
-import { outranks, rankAtDepth } from './precedence.js';
-import { NO_RULE, type Ranked, type Rule } from './rule.js';
-import { depthOfMatch, scopeOfMatch } from './scopes/matches.js';
+import { byPrecedence, CURRENCY, EXCHANGE_RATE, NO_RULE, type Rule } from './rule.js';
+import { selectsByTerm } from './selector.js';
 
-/** The match of `NO_RULE`, which is rule 0 of every table. */
+/** The number of `NO_RULE` in every table. */
 export const NONE: number = 0;
 
-/** A revision's rules as columns, for the inner loops. A rule's number is also that of its scope. */
+/**
+ * A revision's rules as columns, for the inner loops. Rules are numbered from the last in precedence to
+ * the first, so the higher number wins. A rule's number is also that of its scope.
+ */
 export class RuleTable {
   readonly rules: readonly Rule[];
+  /** Whether a currency or a rate is set for less than whole channels. */
+  readonly splitsMarkets: boolean;
   readonly role: Uint8Array;
   readonly variant: Uint8Array;
   readonly currency: Int32Array;
   readonly hash: Int32Array;
   readonly id: Float64Array;
-  readonly rank: Float64Array;
   readonly priority: Float64Array;
   readonly factor: Float64Array;
   readonly denominator: Float64Array;
@@ -21,14 +24,18 @@ export class RuleTable {
   readonly ending: Float64Array;
 
   constructor(compiled: readonly Rule[]) {
-    this.rules = [NO_RULE, ...compiled];
+    this.rules = [NO_RULE, ...compiled.toSorted((a, b) => byPrecedence(b, a))];
+    this.splitsMarkets = compiled.some(
+      ({ role, selector }) =>
+        (role === CURRENCY || role === EXCHANGE_RATE) &&
+        (selectsByTerm(selector) || (selector.sku ?? selector.except) !== undefined),
+    );
     const { length } = this.rules;
     this.role = new Uint8Array(length);
     this.variant = new Uint8Array(length);
     this.currency = new Int32Array(length);
     this.hash = new Int32Array(length);
     this.id = new Float64Array(length);
-    this.rank = new Float64Array(length);
     this.priority = new Float64Array(length);
     this.factor = new Float64Array(length);
     this.denominator = new Float64Array(length);
@@ -40,29 +47,11 @@ export class RuleTable {
       this.currency[at] = rule.currency;
       this.hash[at] = rule.hash;
       this.id[at] = rule.id;
-      this.rank[at] = rule.rank;
       this.priority[at] = rule.priority;
       this.factor[at] = rule.factor.value;
       this.denominator[at] = rule.factor.denominator;
       this.amount[at] = rule.amount;
       this.ending[at] = rule.ending;
     });
-  }
-
-  ruleOf(match: number): Rule {
-    return this.rules[scopeOfMatch(match)];
-  }
-
-  ranked(match: number): Ranked {
-    return { rule: this.ruleOf(match), rank: this.rankOf(match) };
-  }
-
-  outranks(match: number, other: number): boolean {
-    const { id } = this;
-    return outranks(this.rankOf(match), id[scopeOfMatch(match)], this.rankOf(other), id[scopeOfMatch(other)]);
-  }
-
-  private rankOf(match: number): number {
-    return rankAtDepth(this.rank[scopeOfMatch(match)], depthOfMatch(match));
   }
 }

@@ -1,10 +1,11 @@
 import { crc32 } from 'node:zlib';
 import type { Setting, SettingOf } from '../../schemas/setting.js';
+import { groupBy } from '../collections.js';
 import { currencyNumber } from './currency.js';
 import { minorPerMajor, parseAmount } from './decimal.js';
 import { type Factor, factorOf, ONE, percentFactor } from './factor.js';
 import { fractionOf, inverse } from './fraction.js';
-import { baseRank } from './precedence.js';
+import { depthOf, rankOf } from './precedence.js';
 import { type Selector, selectorOf } from './selector.js';
 
 /* What a rule does. Those before `CURRENCY` have a single winner for each price. */
@@ -47,6 +48,7 @@ const MODES = { nearest: NEAREST, up: UP, down: DOWN } as const;
 export const ANY_CURRENCY = 0;
 
 const RULES = new WeakMap<Setting, Rule>();
+const RULES_BY_DEPTH = new WeakMap<Setting, Rule[]>();
 
 /**
  * A setting in the form that prices are calculated from. Every type has the same fields, with values
@@ -56,7 +58,7 @@ export class Rule {
   role: number = MARKUP;
   variant: number = NEAREST;
   id = 0;
-  /** At a category depth of 0. */
+  /** Without the depth of its categories, unless it comes from `byDepth`. */
   rank: number = Number.NEGATIVE_INFINITY;
   priority = 0;
   /** The only selling currency that it applies to. For a `currency` setting, the one that it chooses. */
@@ -84,6 +86,16 @@ export class Rule {
     return rule;
   }
 
+  /** A rule for each depth of the setting's categories, so that a rule has one rank wherever it matches. */
+  static byDepth(setting: Setting): Rule[] {
+    let rules = RULES_BY_DEPTH.get(setting);
+    if (!rules) {
+      rules = splitByDepth(Rule.of(setting));
+      RULES_BY_DEPTH.set(setting, rules);
+    }
+    return rules;
+  }
+
   appliesIn(currency: number): boolean {
     return this.currency === ANY_CURRENCY || this.currency === currency;
   }
@@ -92,14 +104,19 @@ export class Rule {
 /** Stands in where no setting matches. It changes nothing, and every rule outranks it. */
 export const NO_RULE: Rule = new Rule();
 
-/** A rule that matches a price, with its rank for that price. */
-export interface Ranked {
-  rule: Rule;
-  rank: number;
+export function byPrecedence(a: Rule, b: Rule): number {
+  return b.rank - a.rank || b.id - a.id;
 }
 
-export function byPrecedence(a: Ranked, b: Ranked): number {
-  return b.rank - a.rank || b.rule.id - a.rule.id;
+function splitByDepth(rule: Rule): Rule[] {
+  const { priority, selector } = rule;
+  if (!selector.category) return [rule];
+  return Array.from(groupBy(selector.category, depthOf), ([depth, category]) =>
+    Object.assign(new Rule(), rule, {
+      selector: { ...selector, category },
+      rank: rankOf(priority, selector, depth),
+    }),
+  );
 }
 
 function compile(setting: Setting): Rule {
@@ -109,7 +126,7 @@ function compile(setting: Setting): Rule {
   rule.id = setting.id;
   rule.priority = setting.priority ?? 0;
   rule.selector = selectorOf(setting.scope);
-  rule.rank = baseRank(rule.priority, rule.selector);
+  rule.rank = rankOf(rule.priority, rule.selector, 0);
   if ('currency' in setting && setting.currency) rule.currency = currencyNumber(setting.currency);
   switch (setting.type) {
     case 'markup':

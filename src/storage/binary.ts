@@ -1,5 +1,4 @@
 import { crc32 } from 'node:zlib';
-import { Scratch } from './allocator.js';
 import { checkFormat, damaged, FORMAT } from './format.js';
 
 /*
@@ -17,6 +16,17 @@ const DENSE_TYPES = [Uint8Array, Uint16Array, Int32Array, Float64Array] as const
 const [UINT8, UINT16, INT32, FLOAT64, CONSTANT, SPARSE] = [0, 1, 2, 3, 4, 5];
 const SAMPLES = 64;
 
+function workColumns(length: number): Record<'ints' | 'slots' | 'exceptions', Int32Array> {
+  return { ints: new Int32Array(length), slots: new Int32Array(length), exceptions: new Int32Array(length) };
+}
+
+/** The column in hand. V8 compiles loops over these far better than over arrays that vary from call to call. */
+const work = workColumns(65_536);
+
+function makeRoom(length: number): void {
+  if (length > work.ints.length) Object.assign(work, workColumns(2 * length));
+}
+
 function padded(bytes: number): number {
   return (bytes + 7) & ~7;
 }
@@ -32,13 +42,32 @@ function isConstant({ buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: width }
 }
 
 /** False if a value does not fit. */
-function narrow(values: Float64Array, target: Int32Array): boolean {
+function narrow(values: Float64Array): boolean {
+  const { ints } = work;
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
     if ((value | 0) !== value) return false;
-    target[i] = value;
+    ints[i] = value;
   }
   return true;
+}
+
+/** Returns their count. Where they lie is too random to predict, so finding one is not a branch. */
+function findExceptions(length: number, usual: number): number {
+  const { ints, slots, exceptions } = work;
+  let count = 0;
+  for (let i = 0; i < length; i++) {
+    const value = ints[i];
+    slots[count] = i;
+    exceptions[count] = value;
+    count += Number(value !== usual);
+  }
+  return count;
+}
+
+function placeExceptions(count: number): void {
+  const { ints, slots, exceptions } = work;
+  for (let i = 0; i < count; i++) ints[slots[i]] = exceptions[i];
 }
 
 /** A guess, from a few of the values. A wrong one costs space or time, nothing else. */
@@ -64,7 +93,6 @@ function narrowestType(values: Int32Array): number {
 class BinaryWriter {
   #bytes: Buffer = Buffer.alloc(64 * 1024);
   #length: number = HEADER_BYTES;
-  readonly #memory: Scratch = new Scratch();
 
   bytes(value: Uint8Array): void {
     const offset = this.#field(0, value.length, value.length);
@@ -83,29 +111,24 @@ class BinaryWriter {
       this.#usual(CONSTANT, values[0] ?? 0);
       return;
     }
-    this.#memory.reset();
-    const ints = values instanceof Int32Array ? values : this.#memory.ints(values.length);
-    if (values instanceof Float64Array && !narrow(values, ints)) this.#dense(values, FLOAT64);
-    else if (!this.#sparse(ints)) this.#dense(ints, narrowestType(ints));
+    makeRoom(values.length);
+    if (values instanceof Int32Array) work.ints.set(values);
+    else if (!narrow(values)) {
+      this.#dense(values, FLOAT64);
+      return;
+    }
+    const ints = work.ints.subarray(0, values.length);
+    if (!this.#sparse(ints)) this.#dense(ints, narrowestType(ints));
   }
 
   /** False, with nothing written, unless most values are the same. */
   #sparse(values: Int32Array): boolean {
     const usual = usualValue(values);
     if (usual === undefined) return false;
-    const slots = this.#memory.ints(values.length);
-    const unusual = this.#memory.ints(values.length);
-    let count = 0;
-    // Where the exceptions lie is too random to predict, so finding one is not a branch.
-    for (let i = 0; i < values.length; i++) {
-      const value = values[i];
-      slots[count] = i;
-      unusual[count] = value;
-      count += ((value ^ usual) | ((0 - (value ^ usual)) | 0)) >>> 31;
-    }
+    const count = findExceptions(values.length, usual);
     if (count * 5 > values.length * 2) return false;
     this.#usual(SPARSE, usual);
-    for (const column of [slots.subarray(0, count), unusual.subarray(0, count)])
+    for (const column of [work.slots.subarray(0, count), work.exceptions.subarray(0, count)])
       this.#dense(column, narrowestType(column));
     return true;
   }
@@ -204,12 +227,18 @@ export class BinaryReader {
       target.set(this.#dense());
       return target;
     }
-    target.fill(this.#bytes.readDoubleLE(this.#skip(8)));
-    if (layout === SPARSE) {
-      const slots = this.#dense();
-      const values = this.#dense();
-      for (let i = 0; i < slots.length; i++) target[slots[i]] = values[i];
+    const usual = this.#bytes.readDoubleLE(this.#skip(8));
+    if (layout === CONSTANT) {
+      target.fill(usual);
+      return target;
     }
+    makeRoom(target.length);
+    const slots = this.#dense();
+    work.slots.set(slots);
+    work.exceptions.set(this.#dense());
+    work.ints.fill(usual, 0, target.length);
+    placeExceptions(slots.length);
+    target.set(work.ints.subarray(0, target.length));
     return target;
   }
 

@@ -1,10 +1,7 @@
-import type { AttributeColumns, PricingInputs, TermLists } from '../columns.js';
+import type { AttributeColumns, PricingInputs } from '../columns.js';
 import { EMPTY_LIST } from './candidates.js';
-import { grown } from './folded-terms.js';
-import { matchOf, RowList, scopeOfMatch } from './matches.js';
+import { found } from './row-list.js';
 import type { ChannelScopes, ScopeIndex } from './scope-index.js';
-import { NO_MATCH } from './scope-test.js';
-import type { ChannelTable } from './term-index.js';
 
 export type ScannedBlock = Omit<PricingInputs, 'amounts'>;
 
@@ -27,12 +24,7 @@ const SIEVE_MASK = 4095;
 const sieve = new Int32Array(SIEVE_MASK + 1);
 let mark = 0;
 
-const ONE_EACH = new Int32Array(SLICE_ROWS).fill(1);
-let rowsBegun: Int32Array = new Int32Array(SLICE_ROWS);
-
-/** The rows that have a list of candidates, with the list. */
-const hits = new RowList();
-const matches = new RowList();
+const { hits, compounds, matches } = found;
 
 /** Finds the scopes that match a block's prices, other than those that match all of its channel. */
 export class BlockScan {
@@ -49,35 +41,34 @@ export class BlockScan {
     this.skuBySlot = locateSkus(index, block);
   }
 
-  /** Calls `visit` for each slice of the block, with what `find` gives for it. */
-  forEachSlice(visit: (from: number, to: number, matches: RowList) => void): void {
+  /** Calls `visit` for each slice of the block, once `find` has been through it. */
+  forEachSlice(visit: (from: number, to: number) => void): void {
     const { slots } = this.attributes;
     const rows = Math.min(SLICE_ROWS, Math.ceil(MAX_MATCHES / this.index.tests.length));
     for (let from = 0; from < slots; from += rows) {
       const to = Math.min(slots, from + rows);
-      visit(from, to, this.find(from, to));
+      this.find(from, to);
+      visit(from, to);
     }
   }
 
-  /**
-   * The matches of the slots from `from` up to `to`, in no order, good until the next call of any scan.
-   * A scope may match one price twice, and removed prices may be among them.
-   */
-  find(from: number, to: number): RowList {
+  /** Leaves the matches of the slots from `from` up to `to` in `found`. */
+  find(from: number, to: number): void {
     const { attributes, channel } = this;
     hits.length = 0;
+    compounds.length = 0;
     matches.length = 0;
     if (channel.withExceptions !== EMPTY_LIST) {
       for (let slot = from; slot < to; slot++) hits.push(slot - from, channel.withExceptions);
     }
-    if (channel.brand) channel.brand.findLists(attributes.brand.subarray(from, to), ONE_EACH, hits);
-    if (channel.category) findTermLists(channel.category, attributes.categories, from, to);
-    if (channel.tag) findTermLists(channel.tag, attributes.tags, from, to);
-    this.testCandidates(from);
+    if (channel.brand) channel.brand.findForEach(attributes.brand, from, to);
+    if (channel.category) channel.category.findForLists(attributes.categories, from, to);
+    if (channel.tag) channel.tag.findForLists(attributes.tags, from, to);
+    while (hits.length > 0) channel.lists.takeFirsts();
+    this.testCompounds(from);
     for (const [slot, { scopes }] of this.skuBySlot) {
       if (slot >= from && slot < to) for (const scope of scopes) this.addIfMatching(scope, slot, from);
     }
-    return matches;
   }
 
   /** The live slots that any scope matches, in order. Sets `hasMatched` to 1 for each scope that matches one. */
@@ -85,10 +76,11 @@ export class BlockScan {
     const { slots: count, baseCurrency } = this.attributes;
     const { universal } = this.channel;
     const isMatch = new Uint8Array(count);
-    this.forEachSlice((from, _to, { rows, values, length }) => {
+    this.forEachSlice((from) => {
+      const { rows, values, length } = matches;
       for (let at = 0; at < length; at++) {
         isMatch[from + rows[at]] = 1;
-        if (hasMatched && baseCurrency[from + rows[at]] !== 0) hasMatched[scopeOfMatch(values[at])] = 1;
+        if (hasMatched && baseCurrency[from + rows[at]] !== 0) hasMatched[values[at]] = 1;
       }
     });
     const slots = liveSlots(this.attributes, universal.length > 0 ? undefined : isMatch);
@@ -97,39 +89,33 @@ export class BlockScan {
   }
 
   /** Tests any one scope that allows the block's channel. */
-  depthOf(scope: number, slot: number): number {
+  isMatch(scope: number, slot: number): boolean {
     const test = this.index.tests[scope];
     const sku = test.sku || test.except?.sku ? this.skuBySlot.get(slot)?.sku : undefined;
-    return test.match(this.attributes, slot, sku);
+    return test.matches(this.attributes, slot, sku);
   }
 
-  private testCandidates(from: number): void {
+  private testCompounds(from: number): void {
     const { ints } = this.channel.lists;
-    const { rows, values: lists, length } = hits;
+    const { rows, values: lists, length } = compounds;
     let sievedRow = -1;
     for (let hit = 0; hit < length; hit++) {
       const row = rows[hit];
       const end = ints[lists[hit]];
-      for (let at = lists[hit] + 1; at < end; at++) {
-        const match = ints[at];
-        if (match >= 0) {
-          matches.push(row, match);
-          continue;
-        }
-        const requiredCode = ints[++at];
+      for (let at = lists[hit] + 1; at < end; at += 2) {
+        const requiredCode = ints[at + 1];
         if (requiredCode !== 0) {
           if (sievedRow !== row) this.fillSieve(from + row);
           sievedRow = row;
           if (sieve[requiredCode & SIEVE_MASK] !== mark) continue;
         }
-        this.addIfMatching(scopeOfMatch(~match), from + row, from);
+        this.addIfMatching(ints[at], from + row, from);
       }
     }
   }
 
   private addIfMatching(scope: number, slot: number, from: number): void {
-    const depth = this.depthOf(scope, slot);
-    if (depth !== NO_MATCH) matches.push(slot - from, matchOf(scope, depth));
+    if (this.isMatch(scope, slot)) matches.push(slot - from, scope);
   }
 
   private fillSieve(slot: number): void {
@@ -153,14 +139,6 @@ export function liveSlots({ slots: count, baseCurrency }: AttributeColumns, chos
     if ((chosen === undefined || chosen[slot] === 1) && baseCurrency[slot] !== 0) slots.push(slot);
   }
   return slots;
-}
-
-function findTermLists(table: ChannelTable, { starts, ids }: TermLists, from: number, to: number): void {
-  const first = starts[from];
-  rowsBegun = grown(rowsBegun, starts[to] - first + 1);
-  const begun = rowsBegun.fill(0, 0, starts[to] - first + 1);
-  for (let slot = from; slot < to; slot++) begun[starts[slot] - first]++;
-  table.findLists(ids.subarray(first, starts[to]), begun, hits);
 }
 
 function locateSkus(index: ScopeIndex, block: ScannedBlock): Map<number, SlotSku> {

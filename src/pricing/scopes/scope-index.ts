@@ -63,7 +63,7 @@ export class ScopeIndex {
       [SHARED, channel]
         .flatMap((shelf) => this.unanchored.get(shelf) ?? [])
         .filter((scope) => this.tests[scope].allowsChannel(channel))
-        .map((scope): Candidate => ({ scope, test: this.tests[scope], depth: 0 })),
+        .map((scope): Candidate => ({ scope, test: this.tests[scope] })),
     );
     const scopes: ChannelScopes = {
       lists: cache.lists,

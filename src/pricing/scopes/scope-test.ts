@@ -2,8 +2,6 @@ import type { AttributeColumns, TermLists } from '../columns.js';
 import type { Conditions, Selector } from '../selector.js';
 import type { FoldedTerms } from './folded-terms.js';
 
-export const NO_MATCH: number = -1;
-
 export type TermKey = 'brand' | 'category' | 'tag';
 
 /** Most selective first. */
@@ -82,22 +80,13 @@ export class ScopeTest extends CodedConditions {
     return (this.channel?.has(channel) ?? true) && !this.except?.channel?.has(channel);
   }
 
-  /**
-   * For a price in an allowed channel: the depth of the deepest matching category (0 where the scope
-   * names none), or `NO_MATCH`. `sku` may be left out where the scope does not name it.
-   */
-  match(attributes: AttributeColumns, slot: number, sku: string | undefined): number {
-    if (this.sku && (sku === undefined || !this.sku.has(sku))) return NO_MATCH;
-    if (this.brand && !this.brand.has(this.terms.code(attributes.brand[slot]))) return NO_MATCH;
-    if (this.tag && !this.hasTag(this.tag, attributes.tags, slot)) return NO_MATCH;
-    const depth = this.category ? this.deepest(this.category, attributes.categories, slot) : 0;
-    if (this.category && depth === 0) return NO_MATCH;
-    return this.except && this.isExcepted(this.except, attributes, slot, sku) ? NO_MATCH : depth;
-  }
-
-  /** The depth of the deepest of its paths that covers this category, or 0. */
-  depthOver(category: number): number {
-    return this.category ? depthIn(this.category, this.terms.lineage(category)) : 0;
+  /** For a price in an allowed channel. `sku` may be left out where the scope does not name it. */
+  matches(attributes: AttributeColumns, slot: number, sku: string | undefined): boolean {
+    if (this.sku && (sku === undefined || !this.sku.has(sku))) return false;
+    if (this.brand && !this.brand.has(this.terms.code(attributes.brand[slot]))) return false;
+    if (this.tag && !this.hasTag(this.tag, attributes.tags, slot)) return false;
+    if (this.category && !this.isUnder(this.category, attributes.categories, slot)) return false;
+    return !(this.except && this.isExcepted(this.except, attributes, slot, sku));
   }
 
   private isExcepted(
@@ -109,7 +98,7 @@ export class ScopeTest extends CodedConditions {
     if (except.sku && sku !== undefined && except.sku.has(sku)) return true;
     if (except.brand?.has(this.terms.code(attributes.brand[slot]))) return true;
     if (except.tag && this.hasTag(except.tag, attributes.tags, slot)) return true;
-    return except.category !== undefined && this.deepest(except.category, attributes.categories, slot) > 0;
+    return except.category !== undefined && this.isUnder(except.category, attributes.categories, slot);
   }
 
   private hasTag(tags: Values<number>, { starts, ids }: TermLists, slot: number): boolean {
@@ -119,17 +108,11 @@ export class ScopeTest extends CodedConditions {
     return false;
   }
 
-  private deepest(paths: Values<number>, { starts, ids }: TermLists, slot: number): number {
-    let depth = 0;
+  private isUnder(paths: Values<number>, { starts, ids }: TermLists, slot: number): boolean {
     for (let at = starts[slot]; at < starts[slot + 1]; at++) {
-      depth = Math.max(depth, depthIn(paths, this.terms.lineage(ids[at])));
+      const lineage = this.terms.lineage(ids[at]);
+      for (let depth = 0; depth < lineage.length; depth++) if (paths.has(lineage[depth])) return true;
     }
-    return depth;
+    return false;
   }
-}
-
-function depthIn(paths: Values<number>, lineage: readonly number[]): number {
-  let depth = lineage.length;
-  while (depth > 0 && !paths.has(lineage[depth - 1])) depth--;
-  return depth;
 }

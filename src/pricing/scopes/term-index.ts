@@ -1,7 +1,8 @@
 import { appendTo } from '../../append-to.js';
+import type { TermLists } from '../columns.js';
 import { type CandidateLists, EMPTY_LIST } from './candidates.js';
 import { type FoldedTerms, grown } from './folded-terms.js';
-import type { RowList } from './matches.js';
+import { found, RowList } from './row-list.js';
 import type { ScopeTest, TermKey } from './scope-test.js';
 
 /** No channel is blank, so this can stand for scopes that name several channels or none. */
@@ -10,6 +11,12 @@ export const SHARED: string = '';
 export function shelfOf(test: ScopeTest): string {
   return test.channel?.list.length === 1 ? test.channel.list[0] : SHARED;
 }
+
+const { hits } = found;
+/** The terms that are being looked up, each with its row. */
+const wanted = new RowList();
+/** In place of a term's row: it belongs to the same row as the term before it. */
+const SAME_ROW = -1;
 
 const UNKNOWN = 0;
 const UNNAMED = 1;
@@ -55,13 +62,8 @@ export class TermIndex {
     return [...new Set(this.terms.lineage(term).flatMap((code) => shelf.get(code) ?? []))];
   }
 
-  listOf(scopes: readonly number[], term: number, lists: CandidateLists): number {
-    return lists.add(
-      scopes.map((scope) => {
-        const test = this.tests[scope];
-        return { scope, test, depth: this.key === 'category' ? test.depthOver(term) : 0 };
-      }),
-    );
+  listOf(scopes: readonly number[], lists: CandidateLists): number {
+    return lists.add(scopes.map((scope) => ({ scope, test: this.tests[scope] })));
   }
 
   allowing(channel: string, scopes: readonly number[]): number[] {
@@ -94,55 +96,84 @@ export class ChannelTable {
     private readonly sharedLists: Map<number, number>,
   ) {}
 
+  /** Adds to `hits` each slot whose one term has candidates. */
+  findForEach(terms: Int32Array, from: number, to: number): void {
+    want(terms.subarray(from, to));
+    const { rows } = wanted;
+    for (let row = 0; row < to - from; row++) rows[row] = row;
+    this.findWanted();
+  }
+
+  /** Adds to `hits` each of the slots' terms that has candidates. */
+  findForLists({ starts, ids }: TermLists, from: number, to: number): void {
+    const first = starts[from];
+    want(ids.subarray(first, starts[to]));
+    const { rows, length } = wanted;
+    rows.fill(SAME_ROW, 0, length);
+    // A row without terms starts where the next one does, and is overwritten by it.
+    for (let slot = from; slot < to; slot++) rows[starts[slot] - first] = slot - from;
+    this.findWanted();
+  }
+
+  private findWanted(): void {
+    hits.reserve(wanted.length);
+    if (this.findKnown()) return;
+    for (let at = 0; at < wanted.length; at++) {
+      const term = wanted.values[at];
+      const entry = this.index.entryOf(term);
+      if (entry >= this.listByEntry.length || this.listByEntry[entry] === UNKNOWN)
+        this.learnList(term, entry);
+    }
+    this.findKnown();
+  }
+
   /**
-   * Adds to `hits` each of the terms that has candidates, as its row and its list. `rowsBegun` says how
-   * many rows begin at each term. Which terms have candidates, and which rows have terms, is too random
-   * for the processor to predict, so neither is a branch.
+   * False, with nothing added, if a term is new. Which terms have candidates, and which rows have terms, is
+   * too random for the processor to predict, so neither is a branch.
    */
-  findLists(terms: Int32Array, rowsBegun: Int32Array, hits: RowList): void {
-    hits.reserve(terms.length);
+  private findKnown(): boolean {
+    const { rows: termRows, values: terms, length: count } = wanted;
     const { rows, values: lists } = hits;
+    const { entryByTerm } = this.index;
+    const { listByEntry } = this;
     let { length } = hits;
-    let { entryByTerm } = this.index;
-    let { listByEntry } = this;
-    for (let at = 0, row = -1; at < terms.length; at++) {
+    for (let at = 0, row = 0; at < count; at++) {
       const term = terms[at];
-      const entry = term < entryByTerm.length ? entryByTerm[term] : UNKNOWN;
-      let list = entry < listByEntry.length ? listByEntry[entry] : UNKNOWN;
-      if (list === UNKNOWN) {
-        list = this.listOf(term);
-        ({ entryByTerm } = this.index);
-        ({ listByEntry } = this);
-      }
-      row += rowsBegun[at];
+      if (term >= entryByTerm.length) return false;
+      const entry = entryByTerm[term];
+      if (entry >= listByEntry.length) return false;
+      const list = listByEntry[entry];
+      if (list === UNKNOWN) return false;
+      const begun = termRows[at];
+      row = begun + ((begun >> 31) & (row + 1));
       rows[length] = row;
       lists[length] = list;
-      length += (EMPTY_LIST - list) >>> 31;
+      length += Number(list !== EMPTY_LIST);
     }
     hits.length = length;
+    return true;
   }
 
-  private listOf(term: number): number {
-    const entry = this.index.entryOf(term);
-    const list = entry < this.listByEntry.length ? this.listByEntry[entry] : UNKNOWN;
-    return list === UNKNOWN ? this.learnList(term, entry) : list;
-  }
-
-  private learnList(term: number, entry: number): number {
+  private learnList(term: number, entry: number): void {
     const { channel, index, space } = this;
     const shared = index.scopesOn(SHARED, term);
     const allowed = index.allowing(channel, shared);
     const own = index.allowing(channel, index.scopesOn(channel, term));
     const isShared = own.length === 0 && allowed.length === shared.length;
     const list =
-      (isShared ? this.sharedLists.get(entry) : undefined) ??
-      index.listOf(allowed.concat(own), term, space.lists);
+      (isShared ? this.sharedLists.get(entry) : undefined) ?? index.listOf(allowed.concat(own), space.lists);
     if (isShared) this.sharedLists.set(entry, list);
 
     const table = grown(this.listByEntry, entry + 1);
     space.tableInts += table.length - this.listByEntry.length;
     table[entry] = list;
     this.listByEntry = table;
-    return list;
   }
+}
+
+function want(terms: Int32Array): void {
+  wanted.length = 0;
+  wanted.reserve(terms.length + 1);
+  wanted.values.set(terms);
+  wanted.length = terms.length;
 }
