@@ -32,6 +32,6 @@ export const BlockHead = Type.Object(
       description: 'For each log of price changes, the last offset applied.',
     }),
   },
-  { description: 'The JSON field that starts the head of a block.' },
+  { description: 'What starts the head of a block: as JSON, but for `history`, which follows it as floats.' },
 );
 export type BlockHead = Static<typeof BlockHead>;

@@ -18,6 +18,8 @@ export interface Head {
 export const INLINE: number = 0;
 export const NO_BYTES: Buffer = Buffer.alloc(0);
 
+const LINK_FIELDS = 3;
+
 export function encodeHead(
   { info, inline, recentHistory }: Head,
   columns: HeadColumns,
@@ -27,8 +29,17 @@ export function encodeHead(
   const saving = memory.floats(info.slots);
   const { regularPrice, price } = columns;
   for (let slot = 0; slot < saving.length; slot++) saving[slot] = regularPrice[slot] - price[slot];
+  // As JSON, months of links would take longer to write than the prices.
+  const { history, ...fields } = info;
+  const links = memory.floats(history.length * LINK_FIELDS);
+  history.forEach(({ id, newestAt, bytes }, link) => {
+    links[link * LINK_FIELDS] = id;
+    links[link * LINK_FIELDS + 1] = newestAt;
+    links[link * LINK_FIELDS + 2] = bytes;
+  });
   return encodeBinary((writer) => {
-    writer.json([info, recentHistory.length]);
+    writer.json([fields, recentHistory.length]);
+    writer.floats(links);
     for (const bytes of [...inline, ...recentHistory]) writer.bytes(bytes);
     for (const column of [columns.state, columns.price, saving, columns.changedAt]) writer.column(column);
   });
@@ -37,6 +48,11 @@ export function encodeHead(
 /** Leaves the reader at the columns. */
 export function decodeHead(reader: BinaryReader): Head {
   const [info, frames] = reader.json<[BlockHead, number]>();
+  const links = reader.floats();
+  info.history = [];
+  for (let at = 0; at < links.length; at += LINK_FIELDS) {
+    info.history.push({ id: links[at], newestAt: links[at + 1], bytes: links[at + 2] });
+  }
   const inline = SEGMENTS.map(() => reader.bytes());
   const recentHistory: Buffer[] = [];
   while (recentHistory.length < frames) recentHistory.push(reader.bytes());

@@ -106,6 +106,10 @@ class BinaryWriter {
     this.#bytes.write(text, offset);
   }
 
+  floats(values: Float64Array): void {
+    this.#dense(values, FLOAT64);
+  }
+
   column(values: Column): void {
     if (isConstant(values)) {
       this.#usual(CONSTANT, values[0] ?? 0);
@@ -176,7 +180,7 @@ const sharedWriter = new BinaryWriter();
 
 /** `write` must not encode another document. */
 export function encodeBinary(
-  write: (writer: Pick<BinaryWriter, 'bytes' | 'json' | 'column'>) => void,
+  write: (writer: Pick<BinaryWriter, 'bytes' | 'json' | 'floats' | 'column'>) => void,
 ): Buffer {
   return sharedWriter.document(write);
 }
@@ -219,6 +223,10 @@ export class BinaryReader {
 
   json<Value>(): Value {
     return JSON.parse(this.bytes().toString());
+  }
+
+  floats(): ArrayLike<number> {
+    return this.#dense();
   }
 
   column<Target extends Column>(target: Target): Target {
