@@ -1,6 +1,9 @@
-import { crc32 } from 'node:zlib';
+import crc32 from 'crc-32';
 
 export const VBUCKETS: number = 1024;
+
+/** CRC-32 of a text's UTF-8, going on from an earlier one. For a short text, a call into zlib costs more than this. */
+export const checksumOf: (text: string, earlier?: number) => number = crc32.str;
 
 /** Couchbase's own mapping from a key's checksum, so that both agree on a bucket of 1,024 vBuckets. */
 export function vBucketOfChecksum(checksum: number): number {
@@ -8,7 +11,7 @@ export function vBucketOfChecksum(checksum: number): number {
 }
 
 export function vBucketOfKey(key: string): number {
-  return vBucketOfChecksum(crc32(key));
+  return vBucketOfChecksum(checksumOf(key));
 }
 
 export function priceKey(channel: string, sku: string): string {

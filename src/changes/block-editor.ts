@@ -86,7 +86,7 @@ export class BlockEditor {
   find(offset: number): number {
     const change = this.#change;
     change.read(offset);
-    return this.#skus.findBytes(change.bytes, change.skuStart, change.skuEnd);
+    return this.#skus.findBytes(change.view, change.skuStart, change.skuEnd);
   }
 
   /** Applies the record at this offset. `submission` rises from call to call. */
@@ -106,7 +106,7 @@ export class BlockEditor {
     }
     if (slot < 0) {
       if (!change.needsSlot) return;
-      slot = this.#skus.append(change.bytes, change.skuStart, change.skuEnd);
+      slot = this.#skus.append(change.view, change.skuStart, change.skuEnd, this.#room);
       this.#name(slot, submission);
     }
     if (change.version !== NO_VERSION) this.#amounts.version[slot] = change.version;
@@ -156,6 +156,11 @@ export class BlockEditor {
       reindexed,
       amountsChanged,
     };
+  }
+
+  /** The most prices that may still be added. */
+  get #room(): number {
+    return Math.min(this.#brand.length - this.#skus.count, PRICES_PER_BLOCK);
   }
 
   /** False if this submission named the slot before. */

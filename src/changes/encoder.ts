@@ -1,7 +1,6 @@
-import { crc32 } from 'node:zlib';
 import type { Terms } from '../catalog/terms.js';
 import type { PriceChange } from '../catalog/types.js';
-import { priceKey, vBucketOfChecksum } from '../catalog/vbucket.js';
+import { checksumOf, priceKey, vBucketOfChecksum } from '../catalog/vbucket.js';
 import type { RecordWriter, TermIds } from './records.js';
 
 /** Turns validated changes into records: numbers their channels and terms, and finds their vBuckets. */
@@ -35,11 +34,11 @@ export class ChangeEncoder {
   add(change: PriceChange, fields?: number): boolean {
     let channel = this.#known.get(change.channel);
     if (!channel) {
-      channel = { number: this.channels.length, prefixChecksum: crc32(priceKey(change.channel, '')) };
+      channel = { number: this.channels.length, prefixChecksum: checksumOf(priceKey(change.channel, '')) };
       this.channels.push(change.channel);
       this.#known.set(change.channel, channel);
     }
-    const vBucket = vBucketOfChecksum(crc32(change.sku, channel.prefixChecksum));
+    const vBucket = vBucketOfChecksum(checksumOf(change.sku, channel.prefixChecksum));
     return this.#writerOf(vBucket).add(change, channel.number, vBucket, this.#idOf, fields);
   }
 

@@ -2,6 +2,7 @@ import { NO_VERSION } from '../catalog/block.js';
 import type { PriceChange } from '../catalog/types.js';
 import { NO_COST } from '../pricing/columns.js';
 import { currencyNumber } from '../pricing/currency.js';
+import { viewOf } from '../storage/binary.js';
 
 /*
  * Validated price changes travel as binary records, so that 70M of them make no objects on their way
@@ -126,7 +127,7 @@ export class RecordWriter {
 /** A cursor over records. Its fields are those of the record last read, and count where `fields` says so. */
 export class RecordReader {
   readonly bytes: Buffer;
-  readonly #view: DataView;
+  readonly view: DataView;
   fields: number = 0;
   row: number = 0;
   skuStart: number = 0;
@@ -142,19 +143,19 @@ export class RecordReader {
 
   constructor(bytes: Buffer) {
     this.bytes = bytes;
-    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.view = viewOf(bytes);
   }
 
   lengthAt(start: number): number {
-    return this.#view.getUint16(start, true);
+    return this.view.getUint16(start, true);
   }
 
   channelAt(start: number): number {
-    return this.#view.getUint16(start + 4, true);
+    return this.view.getUint16(start + 4, true);
   }
 
   vBucketAt(start: number): number {
-    return this.#view.getUint16(start + 6, true);
+    return this.view.getUint16(start + 6, true);
   }
 
   /**
@@ -170,7 +171,7 @@ export class RecordReader {
   }
 
   read(start: number): void {
-    const view = this.#view;
+    const view = this.view;
     const fields = view.getUint16(start + 2, true);
     this.fields = fields;
     this.row = view.getUint32(start + 8, true);
@@ -210,10 +211,10 @@ export class RecordReader {
   }
 
   listLength(at: number): number {
-    return this.#view.getUint8(at);
+    return this.view.getUint8(at);
   }
 
   listItem(at: number, position: number): number {
-    return this.#view.getInt32(at + 1 + 4 * position, true);
+    return this.view.getInt32(at + 1 + 4 * position, true);
   }
 }

@@ -27,6 +27,10 @@ function makeRoom(length: number): void {
   if (length > work.ints.length) Object.assign(work, workColumns(2 * length));
 }
 
+export function viewOf({ buffer, byteOffset, byteLength }: Buffer): DataView {
+  return new DataView(buffer, byteOffset, byteLength);
+}
+
 function padded(bytes: number): number {
   return (bytes + 7) & ~7;
 }
