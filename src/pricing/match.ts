@@ -46,6 +46,13 @@ export class Matcher {
       : new BlockScan(this.index, block).matchingSlots();
   }
 
+  /** The key under which any of `anchorTerms` makes a price match, in a channel that is covered at all. */
+  get soleKey(): TermKey | undefined {
+    const { tests } = this.index;
+    const anchor = tests.length === 1 && !tests[0].isCompound ? tests[0].anchor : undefined;
+    return anchor === 'sku' ? undefined : anchor;
+  }
+
   /** The term ids, of those in the table now, of which every matching price carries at least one. */
   anchorTerms(): Set<number> | undefined {
     const { tests, terms } = this.index;

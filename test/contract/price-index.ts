@@ -26,6 +26,9 @@ const SELECTIONS: Record<string, Selector[]> = {
   'a brand': [{ brand: ['brand 3'] }],
   'a category with its descendants': [{ category: ['shoes'] }],
   'a deeper category': [{ category: ['shoes/boots'] }],
+  'a brand in one channel': [{ channel: ['shop-2'], brand: ['brand 2', 'brand 4'] }],
+  'two categories that prices share': [{ category: ['shoes', 'sale'] }],
+  'a tag that is only a brand': [{ tag: ['brand 3'] }],
   'any of two tags': [{ tag: ['new', 'öko'] }],
   'SKUs, as typed': [{ sku: ['SKU-1', 'sku-2', 'Größe "100"'] }],
   'all keys at once': [

@@ -8,17 +8,18 @@ import { fewSkusOf } from '../../pricing/selector.js';
 import { Scratch } from '../../storage/allocator.js';
 import type { Database } from './database.js';
 import type { Statement } from './sqlite.js';
-import { mayHaveAny, termFilterOf } from './term-filter.js';
+import { countSelected, type TermQuery, termCountsOf } from './term-counts.js';
 
 interface Summary extends BlockRef {
-  /** Prices that are not removed or, once the block has been read, that are selected. */
+  /** Prices that are not removed or, once it has been searched, that are selected. */
   prices: number;
-  filterId: number;
+  termsId: number;
 }
 
 interface Search {
   matcher: Matcher;
-  anchorTerms: Set<number> | undefined;
+  /** Undefined unless every selector names a term. */
+  query: TermQuery | undefined;
   termsSize: number;
 }
 
@@ -27,14 +28,22 @@ function summaryOf({
   vBucket,
   seq,
   attributes,
-}: IndexUpdate): BlockRef & { seq: number; live: number; filter: Buffer } {
+}: IndexUpdate): BlockRef & { seq: number; live: number; termCounts: Buffer } {
   let live = 0;
   for (const currency of attributes.baseCurrency) if (currency !== 0) live++;
-  return { channel, vBucket, seq, live, filter: termFilterOf(attributes) };
+  return { channel, vBucket, seq, live, termCounts: termCountsOf(attributes) };
+}
+
+function termQueryOf(matcher: Matcher, termsSize: number): TermQuery | undefined {
+  const anchors = matcher.anchorTerms();
+  if (!anchors) return undefined;
+  const isWanted = new Uint8Array(termsSize);
+  for (const term of anchors) isWanted[term] = 1;
+  return { isWanted, soleKey: matcher.soleKey };
 }
 
 /**
- * Keeps a count and a filter of terms for each block. Whatever those cannot settle is answered from the
+ * Keeps a count of prices for each block, and for each term in it. Whatever those cannot settle is answered from the
  * blocks themselves: a row for each price would make imports several times slower.
  */
 export class SqliteIndex implements PriceIndex {
@@ -43,11 +52,11 @@ export class SqliteIndex implements PriceIndex {
   readonly #memory: Scratch = new Scratch();
   /** A job asks about the same selectors for every batch of tasks. */
   readonly #searches: WeakMap<readonly Selector[], Search> = new WeakMap();
-  readonly #summary: Statement<[string, number], [live: number, filterId: number, seq: number]>;
-  readonly #summariesOf: Statement<[string], [vBucket: number, live: number, filterId: number]>;
+  readonly #summary: Statement<[string, number], [live: number, termsId: number, seq: number]>;
+  readonly #summariesOf: Statement<[string], [vBucket: number, live: number, termsId: number]>;
   readonly #putSummary: Statement<[string, number, number, number, number | bigint]>;
-  readonly #filter: Statement<[number], Buffer>;
-  readonly #putFilter: Statement<[number | null, Buffer]>;
+  readonly #termCounts: Statement<[number], Buffer>;
+  readonly #putTermCounts: Statement<[number | null, Buffer]>;
 
   constructor(database: Database, store: Store) {
     const { connection } = database;
@@ -55,27 +64,27 @@ export class SqliteIndex implements PriceIndex {
       connection.prepare<unknown[], Row>(sql).raw();
     this.#database = database;
     this.#catalog = new Catalog(store);
-    this.#summary = rows('SELECT live, filter_id, seq FROM block_counts WHERE channel = ? AND vbucket = ?');
-    this.#summariesOf = rows('SELECT vbucket, live, filter_id FROM block_counts WHERE channel = ?');
+    this.#summary = rows('SELECT live, terms_id, seq FROM block_counts WHERE channel = ? AND vbucket = ?');
+    this.#summariesOf = rows('SELECT vbucket, live, terms_id FROM block_counts WHERE channel = ?');
     this.#putSummary = connection.prepare('REPLACE INTO block_counts VALUES (?, ?, ?, ?, ?)');
-    this.#filter = connection
-      .prepare<[number], Buffer>('SELECT bits FROM block_filters WHERE id = ?')
+    this.#termCounts = connection
+      .prepare<[number], Buffer>('SELECT counts FROM block_terms WHERE id = ?')
       .pluck();
-    this.#putFilter = connection.prepare('REPLACE INTO block_filters VALUES (?, ?)');
+    this.#putTermCounts = connection.prepare('REPLACE INTO block_terms VALUES (?, ?)');
   }
 
   async put(updates: readonly IndexUpdate[]): Promise<void> {
     const summaries = updates.map(summaryOf);
     await this.#database.write('ordered', () => {
-      for (const { channel, vBucket, seq, live, filter } of summaries) {
-        const [, filterId = null, storedSeq = 0] = this.#summary.get(channel, vBucket) ?? [];
+      for (const { channel, vBucket, seq, live, termCounts } of summaries) {
+        const [, termsId = null, storedSeq = 0] = this.#summary.get(channel, vBucket) ?? [];
         if (storedSeq > seq) continue;
         this.#putSummary.run(
           channel,
           vBucket,
           seq,
           live,
-          this.#putFilter.run(filterId, filter).lastInsertRowid,
+          this.#putTermCounts.run(termsId, termCounts).lastInsertRowid,
         );
       }
     });
@@ -84,9 +93,11 @@ export class SqliteIndex implements PriceIndex {
   /** A block whose summary is wrong counts as one. */
   differences(updates: readonly IndexUpdate[]): Promise<number[]> {
     return this.#database.read(() =>
-      updates.map(summaryOf).map(({ channel, vBucket, live, filter }) => {
-        const [storedLive = 0, filterId = 0] = this.#summary.get(channel, vBucket) ?? [];
-        return storedLive === live && (live === 0 || this.#filter.get(filterId)?.equals(filter)) ? 0 : 1;
+      updates.map(summaryOf).map(({ channel, vBucket, live, termCounts }) => {
+        const [storedLive = 0, termsId = 0] = this.#summary.get(channel, vBucket) ?? [];
+        return storedLive === live && (live === 0 || this.#termCounts.get(termsId)?.equals(termCounts))
+          ? 0
+          : 1;
       }),
     );
   }
@@ -112,7 +123,7 @@ export class SqliteIndex implements PriceIndex {
           (channel) => (): Summary[] =>
             this.#summariesOf
               .all(channel)
-              .map(([vBucket, prices, filterId]) => ({ channel, vBucket, prices, filterId })),
+              .map(([vBucket, prices, termsId]) => ({ channel, vBucket, prices, termsId })),
         );
     for (const readSummaries of readers) {
       for (const { channel, vBucket, prices } of await this.#select(search, readSummaries)) {
@@ -135,8 +146,8 @@ export class SqliteIndex implements PriceIndex {
   #summariesIn(pages: readonly Page[]): Summary[] {
     return pages.flatMap(({ vBucket, channels }) =>
       channels.map((channel) => {
-        const [prices = 0, filterId = 0] = this.#summary.get(channel, vBucket) ?? [];
-        return { channel, vBucket, prices, filterId };
+        const [prices = 0, termsId = 0] = this.#summary.get(channel, vBucket) ?? [];
+        return { channel, vBucket, prices, termsId };
       }),
     );
   }
@@ -147,36 +158,47 @@ export class SqliteIndex implements PriceIndex {
     let search = this.#searches.get(selectors);
     if (search?.termsSize !== terms.size) {
       const matcher = search?.matcher ?? new Matcher(selectors, terms);
-      search = { matcher, anchorTerms: matcher.anchorTerms(), termsSize: terms.size };
+      search = { matcher, query: termQueryOf(matcher, terms.size), termsSize: terms.size };
       this.#searches.set(selectors, search);
     }
     return search;
   }
 
   /** The blocks that hold a selected price, each with how many. */
-  async #select({ matcher, anchorTerms }: Search, readSummaries: () => Summary[]): Promise<Summary[]> {
-    const whole: Summary[] = [];
-    const partial: Summary[] = [];
+  async #select({ matcher, query }: Search, readSummaries: () => Summary[]): Promise<Summary[]> {
+    const counted: Summary[] = [];
+    const unsure: Summary[] = [];
     await this.#database.read(() => {
       for (const summary of readSummaries()) {
         const coverage = summary.prices === 0 ? 'none' : matcher.coverage(summary.channel, summary.vBucket);
-        if (coverage === 'all') whole.push(summary);
+        if (coverage === 'all') counted.push(summary);
         if (coverage !== 'some') continue;
-        if (!anchorTerms || mayHaveAny(this.#filter.get(summary.filterId) as Buffer, anchorTerms))
-          partial.push(summary);
+        const prices = query && this.#countByTerms(summary, query);
+        if (prices === undefined) unsure.push(summary);
+        else if (prices > 0) counted.push({ ...summary, prices });
       }
     });
     const needsSkus = (block: BlockRef): boolean => matcher.needsSkus(block.channel, block.vBucket);
     let next = 0;
-    for await (const blocks of this.#catalog.scan(partial, (block) =>
+    for await (const blocks of this.#catalog.scan(unsure, (block) =>
       needsSkus(block) ? ['skus', 'attributes'] : ['attributes'],
     )) {
       for (const block of blocks) {
-        const summary = partial[next++];
+        const summary = unsure[next++];
         summary.prices = this.#matches(matcher, block, needsSkus(block)) ?? summary.prices;
       }
     }
-    return whole.concat(partial.filter(({ prices }) => prices > 0));
+    return counted.concat(unsure.filter(({ prices }) => prices > 0));
+  }
+
+  /** Damaged counts tell nothing, so the block is read. */
+  #countByTerms({ termsId }: Summary, query: TermQuery): number | undefined {
+    const stored = this.#termCounts.get(termsId) as Buffer;
+    try {
+      return countSelected(stored, query);
+    } catch {
+      return undefined;
+    }
   }
 
   /** Undefined for a damaged block. It stays selected, so that its task fails and names it. */

@@ -7,9 +7,9 @@ const TABLES = `
 
   CREATE TABLE block_counts (
     channel TEXT NOT NULL, vbucket INTEGER NOT NULL, seq INTEGER NOT NULL, live INTEGER NOT NULL,
-    filter_id INTEGER NOT NULL, PRIMARY KEY (channel, vbucket)
+    terms_id INTEGER NOT NULL, PRIMARY KEY (channel, vbucket)
   ) WITHOUT ROWID;
-  CREATE TABLE block_filters (id INTEGER PRIMARY KEY, bits BLOB NOT NULL);
+  CREATE TABLE block_terms (id INTEGER PRIMARY KEY, counts BLOB NOT NULL);
 
   CREATE TABLE bus (incarnation TEXT NOT NULL);
   INSERT INTO bus VALUES (lower(hex(randomblob(4))));
