@@ -1,15 +1,15 @@
-import { readdirSync } from 'node:fs';
 import Fastify, { type FastifyBaseLogger, LogController } from 'fastify';
 import type { Engine } from '../src/engine.js';
 import { messageOf, RepriceError } from '../src/errors.js';
 import { LIMITS } from '../src/limits.js';
+import { moduleNames } from '../src/module-names.js';
 import { type AccessOptions, controlAccess, isLoopback } from './access.js';
 import type { App, Routes } from './app.js';
 import { serveDocs } from './docs.js';
 import { serveMetrics } from './metrics.js';
 import { sendProblem } from './problems.js';
 import { closeDuringRestore } from './restore-gate.js';
-import { completeQuerySchema, validatorCompiler } from './validation.js';
+import { completeQuerySchema, refuseUnknownBody, validatorCompiler } from './validation.js';
 
 export async function buildServer(engine: Engine, access: AccessOptions = {}): Promise<App> {
   const app: App = Fastify({
@@ -32,6 +32,7 @@ export async function buildServer(engine: Engine, access: AccessOptions = {}): P
   closeDuringRestore(app, engine);
 
   app.addHook('onRoute', completeQuerySchema);
+  app.addHook('preValidation', refuseUnknownBody);
   app.setValidatorCompiler(validatorCompiler);
   // Response schemas document the API. Compiling them would only slow the start.
   app.setSerializerCompiler(() => (data) => JSON.stringify(data));
@@ -54,9 +55,7 @@ export async function buildServer(engine: Engine, access: AccessOptions = {}): P
 }
 
 function routeModules(): Promise<Routes[]> {
-  const names = readdirSync(new URL('routes/', import.meta.url)).flatMap(
-    (file) => /^([\w-]+)\.[jt]s$/.exec(file)?.[1] ?? [],
-  );
+  const names = moduleNames(new URL('routes/', import.meta.url));
   return Promise.all(names.map((name) => import(`./routes/${name}.js`)));
 }
 

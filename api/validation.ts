@@ -1,7 +1,7 @@
 import { type TObject, type TSchema, type TUnsafe, Type } from '@sinclair/typebox';
 import { type ValueError, ValueErrorType } from '@sinclair/typebox/errors';
 import { Value } from '@sinclair/typebox/value';
-import type { FastifySchemaCompiler, RouteOptions } from 'fastify';
+import type { FastifyRequest, FastifySchemaCompiler, RouteOptions } from 'fastify';
 import { RepriceError } from '../src/errors.js';
 
 const documentedOnlySchemas = new WeakSet<object>();
@@ -21,6 +21,16 @@ export function completeQuerySchema(route: RouteOptions): void {
   const confirm = Type.Optional(Type.Boolean({ description: 'Overrides the guard.' }));
   const querystring = Type.Object({ ...given, ...(isWrite && { confirm }) }, { additionalProperties: false });
   route.schema = { ...route.schema, querystring };
+}
+
+/** A call that takes no body must not seem to have heeded one. */
+export async function refuseUnknownBody({ routeOptions, body }: FastifyRequest): Promise<void> {
+  if (routeOptions.url === undefined || routeOptions.schema?.body !== undefined) return;
+  if (typeof body !== 'object' || body === null) return;
+  const [field] = Object.keys(body);
+  if (field !== undefined) {
+    throw new RepriceError('invalid_request', `Unknown field "${field}". This call takes no body.`);
+  }
 }
 
 export const validatorCompiler: FastifySchemaCompiler<TSchema> = ({ schema, httpPart }) => {

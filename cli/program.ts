@@ -1,7 +1,6 @@
-import { readdir } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { extname } from 'node:path';
 import { Command, type Option } from 'commander';
+import { moduleNames } from '../src/module-names.js';
 
 interface CommandModule {
   register(program: Command): void;
@@ -23,11 +22,9 @@ class RepriceCommand extends Command {
 }
 
 /** Every module in commands/. They all load at start-up, so each imports what is heavy inside its action. */
-async function commandModules(): Promise<CommandModule[]> {
-  const folder = new URL('./commands/', import.meta.url);
-  const extension = extname(import.meta.url);
-  const files = (await readdir(folder)).filter((file) => file.endsWith(extension)).sort();
-  return Promise.all(files.map((file) => import(new URL(file, folder).href)));
+function commandModules(): Promise<CommandModule[]> {
+  const names = moduleNames(new URL('commands/', import.meta.url));
+  return Promise.all(names.map((name) => import(`./commands/${name}.js`)));
 }
 
 export async function createProgram(): Promise<Command> {

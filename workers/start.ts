@@ -1,7 +1,7 @@
-import { readdirSync } from 'node:fs';
 import { SECOND } from '../src/clock.js';
 import type { Engine } from '../src/engine.js';
 import { RepriceError } from '../src/errors.js';
+import { moduleNames } from '../src/module-names.js';
 import type { Subscription } from '../src/ports.js';
 import { ConsumerMeter } from '../src/status/consumers.js';
 import { repeat } from './repeat.js';
@@ -13,9 +13,7 @@ export interface Role {
 }
 
 /** A role is named after its module. */
-export const ROLES: readonly string[] = readdirSync(new URL('roles/', import.meta.url))
-  .flatMap((file) => /^([\w-]+)\.[jt]s$/.exec(file)?.[1] ?? [])
-  .sort();
+export const ROLES: readonly string[] = moduleNames(new URL('roles/', import.meta.url));
 
 export async function startWorkers(engine: Engine, roles: readonly string[] = ROLES): Promise<Subscription> {
   const unknown = roles.find((role) => !ROLES.includes(role));

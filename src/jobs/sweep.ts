@@ -14,7 +14,7 @@ import { hasJob } from './read-jobs.js';
 import type { JobRevision } from './view.js';
 
 const REVISIONS_PER_SNAPSHOT = 100;
-const NOTHING_SWEPT: SweepState = { through: 0, unsettled: [], snapshotAt: 0 };
+export const NOTHING_SWEPT: SweepState = { through: 0, unsettled: [], snapshotAt: 0 };
 
 /** Finds what has no outcome, and emits it again. Any number of sweepers may run at once. */
 export class Sweep {

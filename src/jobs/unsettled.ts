@@ -3,7 +3,7 @@ import type { Engine } from '../engine.js';
 import { readDocument } from '../storage/documents.js';
 import { SWEEP_KEY } from './keys.js';
 import { findProgress, hasJob } from './read-jobs.js';
-import { unsettledUpTo } from './sweep.js';
+import { NOTHING_SWEPT, unsettledUpTo } from './sweep.js';
 import { jobView } from './view.js';
 
 /** The jobs of these revisions that have not been cleaned up. */
@@ -19,11 +19,7 @@ export async function jobsOfRevisions(engine: Engine, numbers: readonly number[]
 
 /** Every job that has not completed, oldest first. */
 export async function unsettledJobs(engine: Engine): Promise<Job[]> {
-  const state = (await readDocument<SweepState>(engine.store, SWEEP_KEY)) ?? {
-    through: 0,
-    unsettled: [],
-    snapshotAt: 0,
-  };
+  const state = (await readDocument<SweepState>(engine.store, SWEEP_KEY)) ?? NOTHING_SWEPT;
   const { revision } = await engine.rulebooks.current();
   return (await jobsOfRevisions(engine, unsettledUpTo(state, revision))).filter(
     ({ status }) => status !== 'completed',

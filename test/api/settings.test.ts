@@ -109,6 +109,7 @@ t.test('bad input is refused with its cause, and stores nothing', async (t) => {
     ['/v1/price-settings', '{"type": "tax",', /not JSON/],
     ['/v1/price-settings?confrim=true', discount(10), /confrim/],
     ['/v1/price-settings/batch', [discount(10), discount(-1)], /2.*percent/],
+    ['/v1/jobs/any/pause', { seconds: 5 }, /seconds.*takes no body/],
     ['/v1/recalculations', {}, /scope.*required/],
     ['/v1/recalculations', { scope: { brand: [] } }, /brand/],
   ];
