@@ -5,7 +5,7 @@ import { openEmbedded } from '../src/backends/embedded/index.js';
 import { createEngine, type EngineOptions } from '../src/engine.js';
 import { createLog } from '../src/log.js';
 import { storedWebhookSecret } from '../src/projections/webhook-secret.js';
-import { ROLES } from '../workers/start.js';
+import { ROLES, startWorkers } from '../workers/start.js';
 import { type Duty, startThread, type Thread } from '../workers/thread-pool.js';
 import { type ProjectionOptions, projectionSources } from './projection-options.js';
 
@@ -26,8 +26,11 @@ export interface EmbeddedServer extends Holder {
 
 /** Beyond this, threads only wait for SQLite's one writer. */
 const MOST_THREADS = 6;
+/** It has little to compute, and beside a large job's tasks each of its reads would wait its turn. */
+const API_THREAD_ROLES = ['price-setting-listener'];
+const THREAD_ROLES = ROLES.filter((role) => !API_THREAD_ROLES.includes(role));
 /** Every thread takes a share of these. One of each of the other roles is enough. */
-const SHARED_ROLES = ['price-setting-listener', 'task-worker', 'change-consumer'];
+const SHARED_ROLES = ['task-worker', 'change-consumer'];
 
 export async function runningServer(data: string): Promise<Holder | undefined> {
   return holderOf(resolve(data));
@@ -68,8 +71,9 @@ export async function startEmbeddedServer(options: EmbeddedServerOptions): Promi
     undo.push(() => Promise.allSettled(threads.map(async (thread) => (await thread).stop())));
     const count = options.threads ?? Math.min(availableParallelism(), MOST_THREADS);
     for (let index = 0; index < count; index++) {
-      void start({ roles: index === 0 ? ROLES : SHARED_ROLES }, { index, count });
+      void start({ roles: index === 0 ? THREAD_ROLES : SHARED_ROLES }, { index, count });
     }
+    void start('checkpoints');
     // A thread for each, so that a handler that hogs or kills its thread holds up nothing else.
     const taken: string[] = [];
     for (const projection of sources) {
@@ -80,6 +84,7 @@ export async function startEmbeddedServer(options: EmbeddedServerOptions): Promi
     const { buildServer, listen } = await import('../api/server.js');
     const app = await buildServer(engine, { tokens, ownerSecret });
     undo.push(() => app.close());
+    undo.push((await startWorkers(engine, API_THREAD_ROLES)).stop);
     await Promise.all(threads);
     const url = await listen(app, host, port);
     lock.announce(url);

@@ -9,19 +9,20 @@ import { RepriceError } from '../src/errors.js';
 import type { Subscription } from '../src/ports.js';
 import type { ProjectionSource } from '../src/projections/sources.js';
 
-/** A thread takes roles, or runs one projection, whose name must not be `taken`. */
-export type Duty = { roles: readonly string[] } | { projection: ProjectionSource; taken: readonly string[] };
+/** A thread takes roles, checkpoints the database, or runs one projection, whose name must not be `taken`. */
+export type Duty =
+  { roles: readonly string[] } | 'checkpoints' | { projection: ProjectionSource; taken: readonly string[] };
 
 export interface Thread extends Subscription {
   /** That of its projection, or else its roles. */
   name: string;
 }
 
-export interface ThreadData {
+export interface ThreadData<Given extends Duty = Duty> {
   directory: string;
   sharedMemory: SharedArrayBuffer;
   member: Member;
-  duty: Duty;
+  duty: Given;
   options: EngineOptions;
   logLevel: string;
 }
@@ -33,7 +34,8 @@ const DRAIN_TIME = 10 * SECOND;
 export async function startThread(data: ThreadData, signals: Signals, log: Logger): Promise<Thread> {
   const stopping = new AbortController();
   const spawn = (): { worker: Worker; exited: Promise<void> } => {
-    const worker = new Worker(new URL(import.meta.resolve('./thread.js')), { workerData: data });
+    const entry = data.duty === 'checkpoints' ? './checkpoint-thread.js' : './thread.js';
+    const worker = new Worker(new URL(import.meta.resolve(entry)), { workerData: data });
     const { threadId } = worker;
     const exited = new Promise((resolve) => worker.once('exit', resolve)).then(() =>
       signals.unlock(threadId),

@@ -3,11 +3,13 @@ import { openEmbedded } from '../src/backends/embedded/index.js';
 import { createEngine } from '../src/engine.js';
 import { createLog } from '../src/log.js';
 import { startWorkers } from './start.js';
-import type { Thread, ThreadData } from './thread-pool.js';
+import type { Duty, Thread, ThreadData } from './thread-pool.js';
 
 /* The entry point of a worker thread of the embedded back end. */
 
-const { directory, sharedMemory, member, duty, options, logLevel } = workerData as ThreadData;
+const { directory, sharedMemory, member, duty, options, logLevel } = workerData as ThreadData<
+  Exclude<Duty, 'checkpoints'>
+>;
 const parent = parentPort as MessagePort;
 const log = createLog(logLevel).child({ thread: member.index });
 const backend = openEmbedded({ directory, log, sharedMemory, member });

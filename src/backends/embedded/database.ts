@@ -1,9 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Signals } from './signals.js';
-import { type Connection, connect, sqliteCode, translated } from './sqlite.js';
+import { type Connection, connect, LOG_PAGES, sqliteCode, translated } from './sqlite.js';
 import { prepareTables } from './tables.js';
-
-const CHECKPOINT_PAGES = 4096;
 
 /**
  * `durable` is on disk when the call resolves. `ordered` survives any crash of the process; after a power
@@ -37,8 +35,9 @@ export class Database {
       this.connection.close();
       throw translated(error);
     }
-    this.connection.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
-    this.connection.pragma('journal_size_limit = 134217728');
+    // Only where no checkpointer runs, or it cannot keep up.
+    this.connection.pragma(`wal_autocheckpoint = ${4 * LOG_PAGES}`);
+    this.connection.pragma('journal_size_limit = 268435456');
     this.connection.pragma('cache_size = -16000');
     this.#runAll = this.connection.transaction((queued: Queued[]) =>
       queued.map(({ work }) => work()),

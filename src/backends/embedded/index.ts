@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { type Clock, systemClock } from '../../clock.js';
 import type { Backend } from '../../ports.js';
@@ -6,6 +5,7 @@ import { type Member, SqliteBus } from './bus.js';
 import { Database } from './database.js';
 import { SqliteIndex } from './price-index.js';
 import { Signals } from './signals.js';
+import { databaseFile } from './sqlite.js';
 import { SqliteStore } from './store.js';
 
 export interface EmbeddedOptions {
@@ -28,7 +28,7 @@ export interface EmbeddedBackend extends Backend {
 export function openEmbedded(options: EmbeddedOptions): EmbeddedBackend {
   const { directory, log, clock = systemClock, sharedMemory, member = { index: 0, count: 1 } } = options;
   const signals = new Signals(sharedMemory);
-  const database = new Database(join(directory, 'reprice.db'), signals);
+  const database = new Database(databaseFile(directory), signals);
   const store = new SqliteStore(database, clock);
   return {
     store,

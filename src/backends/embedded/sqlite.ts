@@ -1,8 +1,16 @@
+import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { messageOf, RepriceError } from '../../errors.js';
 
 export type Connection = Sqlite.Database;
 export type Statement<Parameters extends unknown[], Row = unknown> = Sqlite.Statement<Parameters, Row>;
+
+/** The write-ahead log is copied at this length, 128 MB. A page that is written often is copied only once. */
+export const LOG_PAGES: number = 16_384;
+
+export function databaseFile(directory: string): string {
+  return join(directory, 'reprice.db');
+}
 
 export function connect(file: string, options?: Sqlite.Options): Connection {
   try {
