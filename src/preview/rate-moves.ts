@@ -1,7 +1,6 @@
 import type { Setting } from '../../schemas/setting.js';
 import { currencyCode } from '../pricing/currency.js';
 import { type Fraction, formatFraction, isLess, times } from '../pricing/fraction.js';
-import { contestOf } from '../pricing/prune.js';
 import type { Conversion } from '../pricing/rates.js';
 import { byPrecedence, Rule } from '../pricing/rule.js';
 import type { Change } from '../rulebook/commit.js';
@@ -33,7 +32,7 @@ export class RateMoves {
     }
     for (const setting of put.filter(isRate)) {
       const old = before.setting(setting.id);
-      if (old && contestOf(Rule.of(old)) === contestOf(Rule.of(setting))) {
+      if (old && Rule.of(old).contest === Rule.of(setting).contest) {
         this.#compareRules(Rule.of(old), Rule.of(setting));
       }
     }
@@ -90,5 +89,5 @@ export class RateMoves {
 /** The best rate for each currency pair and scope. */
 function leadingRates(rates: readonly Setting[]): Map<string, Rule> {
   const worstFirst = rates.map((setting) => Rule.of(setting)).sort((a, b) => byPrecedence(b, a));
-  return new Map(worstFirst.map((rule) => [contestOf(rule) + JSON.stringify(rule.selector), rule]));
+  return new Map(worstFirst.map((rule) => [rule.contest + JSON.stringify(rule.selector), rule]));
 }

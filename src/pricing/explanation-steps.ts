@@ -2,7 +2,6 @@ import type { ExplanationStep, LostSetting, StepName } from '../../schemas/expla
 import { currencyCode } from './currency.js';
 import { formatMinor } from './decimal.js';
 import { type Criterion, decidingCriterion } from './precedence.js';
-import { contestOf } from './prune.js';
 import { CURRENCY, DISCOUNT, EXCHANGE_RATE, type Rule, STACKED_DISCOUNT } from './rule.js';
 
 const LISTED = 100;
@@ -65,7 +64,7 @@ export class ExplanationSteps {
     if (winner.role === STACKED_DISCOUNT) return [];
     return this.matches.filter((rule) => {
       if (rule === winner || rule.role !== winner.role) return false;
-      if (rule.role === EXCHANGE_RATE) return contestOf(rule) === contestOf(winner);
+      if (rule.role === EXCHANGE_RATE) return rule.contest === winner.contest;
       return rule.role === CURRENCY || rule.appliesIn(this.currency);
     });
   }

@@ -24,7 +24,9 @@ export class Pricer {
   private readonly markets = new WeakMap<ChannelScopes, ChannelMarkets>();
 
   constructor(settings: readonly Setting[], terms: TermTable) {
-    this.table = new RuleTable(settings.flatMap(Rule.byDepth));
+    const compiled: Rule[] = [];
+    for (const setting of settings) compiled.push(...Rule.byDepth(setting));
+    this.table = new RuleTable(compiled);
     const { rules } = this.table;
     this.index = new ScopeIndex(
       rules.map(({ selector }) => selector),

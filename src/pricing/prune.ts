@@ -2,11 +2,6 @@ import { isLess } from './fraction.js';
 import { AMOUNT_OFF, DISCOUNT, PERCENT_OFF, type Rule, STACKED_DISCOUNT } from './rule.js';
 import type { Candidate } from './scopes/candidates.js';
 
-/** Rules with the same contest compete for every price that both match. */
-export function contestOf({ role, currency, from, to }: Rule): string {
-  return `${role} ${currency} ${Math.min(from, to)} ${Math.max(from, to)}`;
-}
-
 /** Drops the candidates that can never win, because one that is sure to match beats them. */
 export function withoutSureLosers(rules: readonly Rule[], candidates: Candidate[]): Candidate[] {
   const leaders = new Map<string, Rule>();
@@ -15,7 +10,7 @@ export function withoutSureLosers(rules: readonly Rule[], candidates: Candidate[
     .filter(({ scope, test }) => {
       const rule = rules[scope];
       if (rule.role === STACKED_DISCOUNT) return true;
-      const contest = `${contestOf(rule)} ${rule.role === DISCOUNT && rule.variant}`;
+      const contest = rule.role === DISCOUNT ? `${rule.contest} ${rule.variant}` : rule.contest;
       const leader = leaders.get(contest);
       if (leader && !mayUndercut(rule, leader)) return false;
       if (!test.isCompound) leaders.set(contest, rule);

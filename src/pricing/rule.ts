@@ -48,7 +48,6 @@ const MODES = { nearest: NEAREST, up: UP, down: DOWN } as const;
 export const ANY_CURRENCY = 0;
 
 const RULES = new WeakMap<Setting, Rule>();
-const RULES_BY_DEPTH = new WeakMap<Setting, Rule[]>();
 
 /**
  * A setting in the form that prices are calculated from. Every type has the same fields, with values
@@ -76,6 +75,9 @@ export class Rule {
   reverse: Factor = ONE;
   selector: Selector = {};
   setting: Setting | undefined = undefined;
+  /** Rules with the same contest compete for every price that both match. */
+  contest = '';
+  private depths: Rule[] | undefined = undefined;
 
   static of(setting: Setting): Rule {
     let rule = RULES.get(setting);
@@ -88,12 +90,9 @@ export class Rule {
 
   /** A rule for each depth of the setting's categories, so that a rule has one rank wherever it matches. */
   static byDepth(setting: Setting): Rule[] {
-    let rules = RULES_BY_DEPTH.get(setting);
-    if (!rules) {
-      rules = splitByDepth(Rule.of(setting));
-      RULES_BY_DEPTH.set(setting, rules);
-    }
-    return rules;
+    const rule = Rule.of(setting);
+    rule.depths ??= splitByDepth(rule);
+    return rule.depths;
   }
 
   appliesIn(currency: number): boolean {
@@ -155,6 +154,7 @@ function compile(setting: Setting): Rule {
     case 'discount':
       compileDiscount(setting, rule);
   }
+  rule.contest = `${rule.role} ${rule.currency} ${Math.min(rule.from, rule.to)} ${Math.max(rule.from, rule.to)}`;
   return rule;
 }
 

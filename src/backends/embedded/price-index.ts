@@ -43,8 +43,8 @@ function termQueryOf(matcher: Matcher, termsSize: number): TermQuery | undefined
 }
 
 /**
- * Keeps a count of prices for each block, and for each term in it. Whatever those cannot settle is answered from the
- * blocks themselves: a row for each price would make imports several times slower.
+ * Keeps a count of prices for each block, and for each term in it. Whatever those cannot settle is answered
+ * from the blocks themselves: a row for each price would make imports several times slower.
  */
 export class SqliteIndex implements PriceIndex {
   readonly #database: Database;
@@ -135,7 +135,12 @@ export class SqliteIndex implements PriceIndex {
   }
 
   async findBlocks(selectors: readonly Selector[], pages: readonly Page[]): Promise<BlockRef[]> {
-    const selected = await this.#select(await this.#searchFor(selectors), () => this.#summariesIn(pages));
+    const search = await this.#searchFor(selectors);
+    const covered = pages.map(({ vBucket, channels }) => ({
+      vBucket,
+      channels: channels.filter((channel) => search.matcher.coverage(channel, vBucket) !== 'none'),
+    }));
+    const selected = await this.#select(search, () => this.#summariesIn(covered));
     return [
       ...new Map(
         selected.map(({ channel, vBucket }) => [`${vBucket}/${channel}`, { channel, vBucket }]),
