@@ -30,12 +30,15 @@ export interface ThreadData<Given extends Duty = Duty> {
 /** Whatever a thread has not finished by then is redelivered at the next start. */
 const DRAIN_TIME = 10 * SECOND;
 
+/** Blocks' buffers are freed only when the small objects that own them are collected, so that happens sooner. */
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 24 };
+
 /** Runs a duty in a thread, and replaces the thread if it dies. Rejects if it cannot start the first time. */
 export async function startThread(data: ThreadData, signals: Signals, log: Logger): Promise<Thread> {
   const stopping = new AbortController();
   const spawn = (): { worker: Worker; exited: Promise<void> } => {
     const entry = data.duty === 'checkpoints' ? './checkpoint-thread.js' : './thread.js';
-    const worker = new Worker(new URL(import.meta.resolve(entry)), { workerData: data });
+    const worker = new Worker(new URL(import.meta.resolve(entry)), { workerData: data, resourceLimits: RESOURCE_LIMITS });
     const { threadId } = worker;
     const exited = new Promise((resolve) => worker.once('exit', resolve)).then(() =>
       signals.unlock(threadId),

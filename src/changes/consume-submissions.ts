@@ -17,7 +17,7 @@ import { emptyTally } from './tally.js';
 type Delivered = Received<SubmissionEvent>;
 
 /** Submissions are applied together up to this many stored parts, or as many bytes inline. */
-const PARTS_PER_BATCH = 64;
+const PARTS_PER_BATCH = 16;
 const PART_LENGTH = 350_000;
 
 /** Applies submissions, and stores the outcome of each for the request that waits for it. */

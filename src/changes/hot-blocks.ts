@@ -3,7 +3,7 @@ import { Catalog } from '../catalog/catalog.js';
 import type { Engine } from '../engine.js';
 import type { Store, StoredDocument } from '../ports.js';
 
-const CACHE_BYTES = 48 * 1024 * 1024;
+const CACHE_BYTES = 32 * 1024 * 1024;
 const SEGMENT_KEY = /^block\/\d+\/\d+\/./;
 /** What an entry costs beside its bytes. */
 const ENTRY_BYTES = 300;
