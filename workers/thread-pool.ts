@@ -38,7 +38,10 @@ export async function startThread(data: ThreadData, signals: Signals, log: Logge
   const stopping = new AbortController();
   const spawn = (): { worker: Worker; exited: Promise<void> } => {
     const entry = data.duty === 'checkpoints' ? './checkpoint-thread.js' : './thread.js';
-    const worker = new Worker(new URL(import.meta.resolve(entry)), { workerData: data, resourceLimits: RESOURCE_LIMITS });
+    const worker = new Worker(new URL(import.meta.resolve(entry)), {
+      workerData: data,
+      resourceLimits: RESOURCE_LIMITS,
+    });
     const { threadId } = worker;
     const exited = new Promise((resolve) => worker.once('exit', resolve)).then(() =>
       signals.unlock(threadId),

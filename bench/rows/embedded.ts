@@ -1,8 +1,15 @@
-import { catalogueOf } from '../../cli/demo/catalogue.js';
+import { BRANDS, catalogueOf } from '../../cli/demo/catalogue.js';
 import { type Group, restart } from '../bench.js';
 import { timeBulkChanges, timeSingleChanges } from './changes.js';
 import { timeExport } from './export.js';
-import { timeBrand, timeChannel, timeReadsDuringJob, timeTwoSkus, timeTwoSkusDuringJob } from './jobs.js';
+import {
+  timeBrand,
+  timeChannel,
+  timeGuard,
+  timeReadsDuringJob,
+  timeTwoSkus,
+  timeTwoSkusDuringJob,
+} from './jobs.js';
 import { runWideRows, WIDE_ROWS } from './wide.js';
 
 export const embedded: Group = {
@@ -10,8 +17,10 @@ export const embedded: Group = {
   rows: [
     'import',
     'rate',
+    'guard',
     'channel',
     'brand',
+    'typical-brand',
     'two-skus',
     'two-skus-busy',
     'read-busy',
@@ -27,9 +36,15 @@ export const embedded: Group = {
       await bench.row('rate', 'an exchange rate that moves the whole catalogue', () =>
         installation.timeRateJob(),
       );
+      await bench.row('guard', "the guard's sample of a rate change, which it refuses, median", () =>
+        timeGuard(installation),
+      );
       await bench.row('channel', 'a tax on one channel', () => timeChannel(installation));
       await bench.row('brand', 'a markup on the largest brand in all channels', () =>
         timeBrand(installation),
+      );
+      await bench.row('typical-brand', 'a markup on the median brand in all channels', () =>
+        timeBrand(installation, BRANDS.length / 2),
       );
       await bench.row('two-skus', 'a markup on two SKUs in all channels, median', () =>
         timeTwoSkus(installation),

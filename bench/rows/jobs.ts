@@ -1,9 +1,12 @@
+import { rejects } from 'node:assert';
 import { setTimeout as delay } from 'node:timers/promises';
+import type { ApiError } from '../../cli/client.js';
 import { BRANDS, channelName, productOf, sizeOf, skuOf } from '../../cli/demo/catalogue.js';
+import { mainRate } from '../../cli/demo/catalogue-settings.js';
 import { drawBelow } from '../../cli/demo/random.js';
 import { formatDuration } from '../../cli/output.js';
 import type { Figures, Installation } from '../installation.js';
-import { percentile, time } from '../usage.js';
+import { medianTime, percentile, time } from '../usage.js';
 
 const CHECKED_IN_SCOPE = 500;
 
@@ -17,15 +20,24 @@ export function timeChannel(installation: Installation): Promise<Figures> {
   );
 }
 
-/** The first brand is the largest. */
-export function timeBrand(installation: Installation): Promise<Figures> {
+export async function timeGuard({ client }: Installation): Promise<Figures> {
+  const refusal = (): Promise<void> =>
+    rejects(
+      client.put('/v1/price-settings/1', mainRate('8.571')),
+      (error: ApiError) => error.problem.code === 'guard',
+    );
+  return { milliseconds: await medianTime(7, refusal) };
+}
+
+/** Brands are numbered from the largest down. */
+export function timeBrand(installation: Installation, brand = 0): Promise<Figures> {
   const { catalogue } = installation;
   const affected: number[] = [];
   for (let product = 0; product < catalogue.products && affected.length < CHECKED_IN_SCOPE; product++) {
-    if (productOf(catalogue, product).brand !== 0) continue;
+    if (productOf(catalogue, product).brand !== brand) continue;
     affected.push((product % catalogue.channels) * catalogue.products + product);
   }
-  const scope = { brand: BRANDS[0] };
+  const scope = { brand: BRANDS[brand] };
   return installation.timeJob(
     async () => (await installation.addSetting({ type: 'markup', scope, percent: '85', priority: 1 })).job,
     affected,

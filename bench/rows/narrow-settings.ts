@@ -28,7 +28,7 @@ export const narrowSettings: Group = {
   name: 'settings',
   rows: ['20-settings', '25000-settings'],
   run: (bench) => {
-    const catalogue = catalogueOf(bench.upTo(7_000_000));
+    const catalogue = catalogueOf(bench.options.prices);
     const needed = currencySettings(catalogue);
     const all = [...needed, ...times(25_000 - needed.length, (serial) => narrowSetting(catalogue, serial))];
     return bench.withEmbedded(

@@ -20,6 +20,7 @@ const SAME_ROW = -1;
 
 const UNKNOWN = 0;
 const UNNAMED = 1;
+const NO_SCOPES: readonly number[] = [];
 
 /** The scopes that are anchored on one of brand, category and tag, by the values that they name. */
 export class TermIndex {
@@ -57,9 +58,11 @@ export class TermIndex {
   /** The scopes on one shelf that name this term or, for a category, an ancestor of it. */
   scopesOn(shelfName: string, term: number): readonly number[] {
     const shelf = this.shelves.get(shelfName);
-    if (!shelf) return [];
-    if (this.key !== 'category') return shelf.get(this.terms.code(term)) ?? [];
-    return [...new Set(this.terms.lineage(term).flatMap((code) => shelf.get(code) ?? []))];
+    if (!shelf) return NO_SCOPES;
+    if (this.key !== 'category') return shelf.get(this.terms.code(term)) ?? NO_SCOPES;
+    const lineage = this.terms.lineage(term);
+    if (!lineage.some((code) => shelf.has(code))) return NO_SCOPES;
+    return [...new Set(lineage.flatMap((code) => shelf.get(code) ?? []))];
   }
 
   listOf(scopes: readonly number[], lists: CandidateLists): number {
@@ -68,6 +71,10 @@ export class TermIndex {
 
   allowing(channel: string, scopes: readonly number[]): number[] {
     return scopes.filter((scope) => this.tests[scope].allowsChannel(channel));
+  }
+
+  areForAllChannels(scopes: readonly number[]): boolean {
+    return scopes.every((scope) => !this.tests[scope].channel && !this.tests[scope].except?.channel);
   }
 
   private learnEntry(term: number): number {
@@ -155,14 +162,14 @@ export class ChannelTable {
   }
 
   private learnList(term: number, entry: number): void {
-    const { channel, index, space } = this;
-    const shared = index.scopesOn(SHARED, term);
-    const allowed = index.allowing(channel, shared);
-    const own = index.allowing(channel, index.scopesOn(channel, term));
-    const isShared = own.length === 0 && allowed.length === shared.length;
-    const list =
-      (isShared ? this.sharedLists.get(entry) : undefined) ?? index.listOf(allowed.concat(own), space.lists);
-    if (isShared) this.sharedLists.set(entry, list);
+    const { channel, index, space, sharedLists } = this;
+    const own = index.scopesOn(channel, term);
+    let list = own.length === 0 ? sharedLists.get(entry) : undefined;
+    if (list === undefined) {
+      const shared = index.scopesOn(SHARED, term);
+      list = index.listOf(index.allowing(channel, shared.concat(own)), space.lists);
+      if (own.length === 0 && index.areForAllChannels(shared)) sharedLists.set(entry, list);
+    }
 
     const table = grown(this.listByEntry, entry + 1);
     space.tableInts += table.length - this.listByEntry.length;
