@@ -1,8 +1,12 @@
+import { isOutage } from '../../errors.js';
 import type { Signals } from './signals.js';
-import { type Connection, connect, databaseFile, LOG_PAGES } from './sqlite.js';
+import { type Connection, connect, databaseFile, LOG_PAGES, translated } from './sqlite.js';
 
 /** A log that has not grown for this many looks is copied however short it is. */
 const QUIET_LOOKS = 20;
+
+/** How long writers may be held up for a reader of the log's older pages. */
+const READER_MILLISECONDS = 25;
 
 interface LogState {
   /** Pages in the write-ahead log. */
@@ -22,12 +26,18 @@ export class Checkpointer {
   #quietLooks: number = 0;
 
   constructor(directory: string, signals: Signals) {
-    this.#connection = connect(databaseFile(directory));
+    this.#connection = connect(databaseFile(directory), { timeout: READER_MILLISECONDS });
     this.#signals = signals;
   }
 
-  /** Checkpoints if the log is long or quiet. */
+  /** Checkpoints if the log is long or quiet. A full or failing disk is for the writers to report. */
   async look(): Promise<void> {
+    await this.#checkpointIfDue().catch((error: unknown) => {
+      if (!isOutage(translated(error))) throw error;
+    });
+  }
+
+  async #checkpointIfDue(): Promise<void> {
     const { log, checkpointed } = this.#checkpoint('NOOP');
     this.#quietLooks = log === this.#lastLength ? this.#quietLooks + 1 : 0;
     this.#lastLength = log;
