@@ -35,6 +35,8 @@ export async function applyChanges(
   const tallies = batch.submissions.map(emptyTally);
   const [rulebook] = await Promise.all([engine.rulebooks.forWriting(), catalog.terms.load()]);
   const refs = await registeredBlocks(engine, batch, byBlock, tallies);
+  // Jobs go through blocks by vBucket, and a store keeps together what was first written together.
+  refs.sort((a, b) => a.vBucket - b.vBucket);
   const changesOf = ({ channel, vBucket }: BlockRef): BlockChanges =>
     byBlock.get(channel)?.get(vBucket) as BlockChanges;
   const firstOffsets = new Map(batch.submissions.toReversed().map(({ log, offset }) => [log, offset]));
