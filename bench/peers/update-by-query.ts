@@ -1,4 +1,5 @@
 import { deepStrictEqual } from 'node:assert';
+import { Client } from '../../cli/client.js';
 import { catalogueOf, sizeOf } from '../../cli/demo/catalogue.js';
 import { FIRST_RATE } from '../../cli/demo/catalogue-settings.js';
 import type { Services } from '../../test/support/services/index.js';
@@ -18,6 +19,9 @@ export async function timeUpdateByQuery(bench: Bench, services: Services): Promi
     place,
     documentAt(place),
   ]);
+
+  // This reports each page of the scroll in a header of the reply, which soon outgrows what a client reads.
+  await new Client(url).put('/_cluster/settings', { transient: { 'task_resource_tracking.enabled': false } });
 
   const source = `def p = ctx._source;\n${scriptOf({ any: 'def', number: 'double' })}`;
   const bodyAt = (rate: string): object => ({

@@ -6,7 +6,7 @@ import {
   channelName,
   skuOf,
 } from '../../cli/demo/catalogue.js';
-import { currencySettings, times } from '../../cli/demo/catalogue-settings.js';
+import { FIRST_RATE, mainRate, marketOf, times } from '../../cli/demo/catalogue-settings.js';
 import { drawBelow } from '../../cli/demo/random.js';
 import type { Scope } from '../../schemas/scope.js';
 import type { SettingInput } from '../../schemas/setting.js';
@@ -23,13 +23,18 @@ function narrowSetting(catalogue: Catalogue, serial: number): SettingInput {
   return { type, scope: scopes[serial % scopes.length], percent: String(1 + drawBelow(40, 135, serial)) };
 }
 
-/** The same job under 20 settings and under 25,000, of which all but the currencies' are narrow. */
+/** The same job under 20 settings and under 25,000, of which all are narrow but the three that sell everything in euros. */
 export const narrowSettings: Group = {
   name: 'settings',
   rows: ['20-settings', '25000-settings'],
   run: (bench) => {
     const catalogue = catalogueOf(bench.options.prices);
-    const needed = currencySettings(catalogue);
+    const { currency, rounding } = marketOf(0);
+    const needed: SettingInput[] = [
+      mainRate(FIRST_RATE),
+      { type: 'currency', scope: {}, currency },
+      { type: 'rounding', scope: {}, currency, ...rounding },
+    ];
     const all = [...needed, ...times(25_000 - needed.length, (serial) => narrowSetting(catalogue, serial))];
     return bench.withEmbedded(
       catalogue,
