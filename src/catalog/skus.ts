@@ -54,7 +54,10 @@ export class Skus implements SkuColumn {
     return -1;
   }
 
-  /** Gives a SKU that is not here yet the next slot, with room for that many more. Never writes to the stored bytes. */
+  /**
+   * Gives a SKU that is not here yet the next slot. Never writes to the stored bytes. Where it has to grow,
+   * it does so for `room` SKUs at once, this one included.
+   */
   append(source: DataView, start: number, end: number, room: number): number {
     const slot = this.count++;
     const used = this.starts[slot];

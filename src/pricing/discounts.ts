@@ -14,17 +14,8 @@ const END = -1;
 /** Told of each discount that is applied, by its rule's number, and of the price after it. */
 export type DiscountListener = (row: number, rule: number, price: number) => void;
 
-const {
-  isOpen,
-  discount: winners,
-  discounted,
-  regularPrice,
-  rounding,
-  least,
-  price: prices,
-  discounts,
-} = slice;
-const { discountMatches } = slice;
+const { discountMatches, isOpen, regularPrice, rounding, least } = slice;
+const { discount: winners, discounted, price: prices, discounts } = slice;
 /** The rows that any discount applies to. */
 const discountedRows = new Int32Array(SLICE_ROWS);
 /** Each row's stacked discounts, in precedence: a list that is linked through `discountMatches`. */
