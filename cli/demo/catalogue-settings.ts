@@ -69,7 +69,7 @@ function percent(least: number, most: number, stream: number, index: number): st
 }
 
 /** What any catalogue needs before it can be sold: rates, currencies and rounding. */
-export function currencySettings({ channels }: Catalogue): SettingInput[] {
+function currencySettings({ channels }: Catalogue): SettingInput[] {
   const markets = [...new Set(times(channels, marketOf))];
   return [
     mainRate(FIRST_RATE),

@@ -57,7 +57,7 @@ function describeRows(slice: Slice, { table }: Pricer, side: PricedSide): void {
     const isAtFloor = isOpen[row] === 1 && Math.min(listPrice[row], discounted[row]) < least[row];
     const underCost = isUnderCost(table, row);
     flags[from + row] = (isAtFloor ? AT_FLOOR : 0) | (underCost ? UNDER_COST : 0);
-    step[from + row] = table.amount[rounding[row]] || 1;
+    step[from + row] = table.step[rounding[row]];
     conversions[from + row] = slice.marketOf(row).conversion;
   }
 }

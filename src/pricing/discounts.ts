@@ -99,7 +99,7 @@ function stack(table: RuleTable, row: number, added: number): void {
 
 function finishRows(table: RuleTable, count: number, listener?: DiscountListener): void {
   const { values: matches } = discountMatches;
-  const { hash: hashes, variant, amount, ending: endings } = table;
+  const { hash: hashes, variant, step: steps, ending: endings } = table;
   for (let index = 0; index < count; index++) {
     const row = discountedRows[index];
     const regular = regularPrice[row];
@@ -118,7 +118,7 @@ function finishRows(table: RuleTable, count: number, listener?: DiscountListener
     }
     if (price === regular) continue;
 
-    const step = amount[rounding[row]] || 1;
+    const step = steps[rounding[row]];
     const ending = endings[rounding[row]];
     const below = allowedBelow(price, step, ending);
     if (variant[lastToLower] !== SALE_PRICE && below > 0 && (price - below) * ENDING_REACH <= regular)

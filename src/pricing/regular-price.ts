@@ -21,12 +21,12 @@ export function calculateRegularPrices(table: RuleTable): void {
 /** Returns the count of the other rows. */
 function priceOpenRows(table: RuleTable): number {
   const { rows } = slice;
-  const { amount, ending: endings, variant } = table;
+  const { amount, step: steps, ending: endings, variant } = table;
   let closed = 0;
   for (let row = 0; row < rows; row++) {
     const fixed = fixedPrice[row];
     const rule = rounding[row];
-    const step = rule === NONE ? 1 : amount[rule];
+    const step = steps[rule];
     const ending = endings[rule];
     const listed =
       fixed === NONE ? roundToAllowed(grossPrice[row], step, ending, variant[rule]) : amount[fixed];

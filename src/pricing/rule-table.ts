@@ -21,6 +21,8 @@ export class RuleTable {
   readonly factor: Float64Array;
   readonly denominator: Float64Array;
   readonly amount: Float64Array;
+  /** Of a rounding. With none, every minor unit is allowed. */
+  readonly step: Float64Array;
   readonly ending: Float64Array;
 
   constructor(compiled: readonly Rule[]) {
@@ -40,6 +42,7 @@ export class RuleTable {
     this.factor = new Float64Array(length);
     this.denominator = new Float64Array(length);
     this.amount = new Float64Array(length);
+    this.step = new Float64Array(length);
     this.ending = new Float64Array(length);
     this.rules.forEach((rule, at) => {
       this.role[at] = rule.role;
@@ -51,6 +54,7 @@ export class RuleTable {
       this.factor[at] = rule.factor.value;
       this.denominator[at] = rule.factor.denominator;
       this.amount[at] = rule.amount;
+      this.step[at] = rule.amount || 1;
       this.ending[at] = rule.ending;
     });
   }

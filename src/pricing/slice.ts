@@ -116,7 +116,7 @@ export type { Slice };
 
 /**
  * Pricing never waits, so one slice serves a whole thread. Each step keeps the columns that it uses in
- * constants of its module: V8 then compiles their addresses into the loop, which runs three times as fast.
+ * constants of its module: V8 then compiles their addresses into the loop, and not a look-up for each row.
  * For the same reason, loops leave rare rows to a second pass and call nothing that cannot be inlined.
  */
 export const slice: Slice = new Slice();
